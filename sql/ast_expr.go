@@ -8,7 +8,8 @@ package sql
 //	x IS [NOT] TRUE, FALSE               x::BOOLEAN IS [NOT] DISTINCT FROM the literal
 //	x IN (query)                         Quantified: x = ANY (query)
 //	x LIKE p [ESCAPE e], ILIKE           like(x, p[, e]), ilike(x, p[, e])
-//	x SIMILAR TO p, x ~ p                regexp_full_match(x, p)
+//	x SIMILAR TO p                       regexp_full_match(x, p)
+//	x ~ p, x ~* p                        regexp_matches(x, p[, 'i'])
 //	x ^ y, x ** y                        pow(x, y)
 //	x ^@ y, @x                           starts_with(x, y), abs(x)
 //	DATE '2020-01-01', x::DATE           Cast
