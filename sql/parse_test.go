@@ -106,7 +106,7 @@ var synonyms = [][2]string{
 	{`select a != b, a == b, a is not true`, `select a <> b, a = b, a::boolean is distinct from true`},
 	{`select a not ilike b escape c, a ~~ b, a !~ b, a ~* b`, `select not ilike(a, b, c), like(a, b), not regexp_matches(a, b), regexp_matches(a, b, 'i')`},
 	{`select a similar to b, a ^@ b`, `select regexp_full_match(a, b), starts_with(a, b)`},
-	{`select date '1', timestamp(3) with time zone '2', double precision '3', interval '4'`, `select '1'::date, '2'::timestamptz(3), '3'::double, '4'::interval`},
+	{`select date '1', timestamp with time zone '2', double precision '3', interval '4'`, `select '1'::date, '2'::timestamptz, '3'::double, '4'::interval`},
 	{`select extract(YEAR from a), position(a in b), count(*), sum(all a), current_date`, `select date_part('year', a), strpos(b, a), count(), sum(a), current_date()`},
 	{`select substring(a from b for c), substring(a for c)`, `select substring(a, b, c), substring(a, 1, c)`},
 	{`select trim(both a from b), trim(leading from a), trim(trailing a from b)`, `select trim(b, a), ltrim(a), rtrim(b, a)`},

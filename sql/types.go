@@ -30,7 +30,7 @@ func (t *translator) castCall() {
 }
 
 func (c *cursor) typeName() TypeName {
-	if !c.peek().isName() && !c.is("binary") {
+	if !c.peek().isName() && !c.is("binary") || c.isAny("between", "precision", "values", "exists") {
 		c.expected("a type")
 	}
 	if c.isAny("struct", "map", "row", "enum") {
