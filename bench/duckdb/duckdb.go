@@ -85,3 +85,10 @@ func textRows(result *mapping.Result, chunk mapping.DataChunk) [][]*string {
 	}
 	return rows
 }
+
+// Parses reports whether DuckDB's grammar accepts sql, which it neither binds nor runs.
+func (db *DB) Parses(sql string) bool {
+	var statements mapping.ExtractedStatements
+	defer mapping.DestroyExtracted(&statements)
+	return mapping.ExtractStatements(db.connection, sql, &statements) > 0
+}

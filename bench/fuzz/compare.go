@@ -1,0 +1,162 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"rfq/bench/answer"
+	"rfq/bench/fuzz/grammar"
+	"rfq/bench/program"
+	"rfq/bench/sqltext"
+)
+
+// setting is how rfq is run. No setting may change a result.
+type setting struct{ format, flags string }
+
+var filterFlags = []string{
+	"", "", "", "--runtime-filter off", "--runtime-filter operator", "--bloom-fpr 0.5", "--bloom-fpr 0.01", "--bloom-fpr 0.0001",
+	"--runtime-filter operator --bloom-fpr 0.1", "--bloom-size 1KiB",
+}
+
+func randomSetting(random *rand.Rand) setting {
+	flags := filterFlags[random.IntN(len(filterFlags))] + []string{"", "", " --threads 1", " --threads 4"}[random.IntN(4)]
+	return setting{[]string{"parquet", "csv"}[random.IntN(2)], strings.TrimSpace(flags)}
+}
+
+// difference is what went wrong with one query. The zero value is agreement.
+type difference struct{ kind, detail string }
+
+const (
+	crash   = "crash: "
+	hang    = "hang"
+	refused = "refused: "
+	timeout = 20 * time.Second
+)
+
+// compare tries one query, and shrinks and records it if rfq differs from DuckDB.
+func (b *batch) compare(query *grammar.Node, s setting) {
+	want, err := answer.Ask(b.oracle, query.String())
+	if err != nil {
+		b.found.oracleRefused(gist(err.Error()), query.String())
+		return
+	}
+	d := b.judge(query.String(), s, want)
+	if d.kind == "" {
+		b.found.agreed()
+		return
+	}
+	// A message tells its fault from others at once. A wrong result does so only when shrunk.
+	hasMessage := strings.HasPrefix(d.kind, crash) || strings.HasPrefix(d.kind, refused)
+	if hasMessage && b.found.repeats(d.kind) {
+		return
+	}
+	if !hasMessage && d.kind != hang && b.unoptimizedAgrees(query.String(), s) {
+		b.found.oracleRefused("DuckDB's optimizer changes its answer, and rfq's is the unoptimized one", query.String())
+		return
+	}
+	if d.kind != hang {
+		d, s = b.shrink(query, s, d)
+	}
+	if !hasMessage {
+		d.kind += " with " + features(query.String())
+	}
+	b.record(d, query.String(), filepath.Join(b.dir, s.format), s.flags)
+}
+
+func (b *batch) record(d difference, sql, dir, flags string) {
+	if b.ctx.Err() == nil { // An interrupt ends rfq too, which is no finding.
+		b.keep = true
+		b.found.add(d, fmt.Sprintf("rfq \"%s\" --dir %s %s", shellEscaper.Replace(sql), dir, flags))
+	}
+}
+
+var shellEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "$", `\$`, "`", "\\`")
+
+// shrink simplifies the query and the setting, and keeps the kind of difference.
+func (b *batch) shrink(query *grammar.Node, s setting, d difference) (difference, setting) {
+	persists := func(sql string, s setting) bool {
+		want, err := answer.Ask(b.oracle, sql)
+		if err != nil || b.ctx.Err() != nil {
+			return false
+		}
+		next := b.judge(sql, s, want)
+		same := next.kind == d.kind || strings.HasPrefix(next.kind, "wrong") && strings.HasPrefix(d.kind, "wrong")
+		if same {
+			d = next
+		}
+		return same
+	}
+	query.Shrink(func(sql string) bool { return persists(sql, s) })
+	for _, plainer := range []setting{{"parquet", ""}, {s.format, ""}, {"parquet", s.flags}} {
+		if persists(query.String(), plainer) {
+			return d, plainer
+		}
+	}
+	return d, s
+}
+
+// unoptimizedAgrees reports whether a difference goes away with DuckDB's optimizer off.
+func (b *batch) unoptimizedAgrees(sql string, s setting) bool {
+	if _, err := b.db.Exec("pragma disable_optimizer"); err != nil {
+		return false
+	}
+	want, err := answer.Ask(b.oracle, sql)
+	_, restoring := b.db.Exec("pragma enable_optimizer")
+	return errors.Join(err, restoring) == nil && b.judge(sql, s, want).kind == ""
+}
+
+func (b *batch) judge(sql string, s setting, want *answer.Answer) difference {
+	result, d := b.runRFQ(sql, filepath.Join(b.dir, s.format), s.flags)
+	if d.kind != "" {
+		return d
+	}
+	if err := want.Check(result); err != nil {
+		return difference{errors.Unwrap(err).Error(), err.Error()}
+	}
+	return difference{}
+}
+
+var crashSigns = regexp.MustCompile(`(?i)panic|goroutine \d|runtime error|internal error|fatal error`)
+
+func (b *batch) runRFQ(sql, dir, flags string) (string, difference) {
+	result, err := program.Command{Args: append([]string{b.rfq, sql, "--dir", dir}, strings.Fields(flags)...), Timeout: timeout}.Output()
+	failure, exited := errors.AsType[*program.Failure](err)
+	switch {
+	case err == nil:
+		return result, difference{}
+	case errors.Is(err, program.ErrTimeout):
+		return "", difference{hang, err.Error()}
+	case !exited:
+		return "", difference{crash + "cannot start", err.Error()}
+	case failure.Code < 1 || failure.Code > 3 || crashSigns.MatchString(failure.Stderr):
+		return "", difference{crash + gist(failure.Stderr), err.Error()}
+	}
+	return "", difference{refused + gist(failure.Stderr), failure.Stderr}
+}
+
+var particulars = regexp.MustCompile(`"[^"]*"|'[^']*'|\S*\d\S*`)
+
+// gist is a message's first line without the names and numbers that vary from query to query.
+func gist(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return fmt.Sprintf("%.120s", particulars.ReplaceAllString(line, "_"))
+}
+
+var plainToken = regexp.MustCompile(`^('|[-(),.=]$|[a-z]?\d|(select|from|as|by|on|id|[ijdfstb]|dt|ts|big|true|false|date|timestamp)$)`)
+
+// features lists the keywords, functions and operators of a query.
+func features(sql string) string {
+	var words []string
+	for _, token := range sqltext.Tokens(sql) {
+		if !plainToken.MatchString(token.Text) && !slices.Contains(words, token.Text) {
+			words = append(words, token.Text)
+		}
+	}
+	return strings.Join(words, " ")
+}
