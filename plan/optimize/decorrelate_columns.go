@@ -1,0 +1,86 @@
+package optimize
+
+import (
+	"slices"
+
+	"rfq/expr"
+	"rfq/plan"
+)
+
+// positions returns 0, 1, ... n-1.
+func positions(n int) []int {
+	list := make([]int, n)
+	for i := range list {
+		list[i] = i
+	}
+	return list
+}
+
+func copyColumns(q *plan.Query, ids []expr.ColumnID) []expr.ColumnID {
+	copies := make([]expr.ColumnID, len(ids))
+	for i, id := range ids {
+		copies[i] = q.CopyColumn(id)
+	}
+	return copies
+}
+
+// replacements maps each of the old columns to a reference to its counterpart.
+func replacements(q *plan.Query, old, counterparts []expr.ColumnID) map[expr.ColumnID]*expr.Expr {
+	refs := make(map[expr.ColumnID]*expr.Expr, len(old))
+	for i, id := range old {
+		refs[id] = q.Ref(counterparts[i])
+	}
+	return refs
+}
+
+// substituteIn replaces columns in n's own expressions.
+func substituteIn(n plan.Node, with map[expr.ColumnID]*expr.Expr) {
+	for _, slot := range n.Expressions() {
+		*slot = (*slot).Substitute(with)
+	}
+}
+
+// renumber gives some columns new IDs throughout the tree at root. That frees the
+// old IDs for a node put above it, so that the rest of the plan stays as it is.
+func renumber(q *plan.Query, root plan.Node, old []expr.ColumnID) ([]expr.ColumnID, map[expr.ColumnID]*expr.Expr) {
+	refs := replacements(q, old, copyColumns(q, old))
+	one := func(id expr.ColumnID) expr.ColumnID {
+		if ref := refs[id]; ref != nil {
+			return ref.Column
+		}
+		return id
+	}
+	all := func(ids []expr.ColumnID) []expr.ColumnID {
+		ids = slices.Clone(ids) // the query's Output may be the same slice
+		for i, id := range ids {
+			ids[i] = one(id)
+		}
+		return ids
+	}
+	plan.Walk(root, func(n plan.Node) {
+		substituteIn(n, refs)
+		switch n := n.(type) {
+		case *plan.Scan:
+			n.Columns = all(n.Columns)
+		case *plan.Values:
+			n.Columns = all(n.Columns)
+		case *plan.Series:
+			n.Column = one(n.Column)
+		case *plan.Project:
+			n.Columns = all(n.Columns)
+		case *plan.Aggregate:
+			n.KeyColumns, n.CallColumns, n.SetColumn = all(n.KeyColumns), all(n.CallColumns), one(n.SetColumn)
+		case *plan.Window:
+			n.Columns = all(n.Columns)
+		case *plan.Join:
+			n.MarkColumn = one(n.MarkColumn)
+		case *plan.Union:
+			n.Columns = all(n.Columns)
+		case *plan.SharedScan:
+			n.Columns = all(n.Columns)
+		case *plan.Recursive:
+			n.Columns = all(n.Columns)
+		}
+	})
+	return all(old), refs
+}
