@@ -161,7 +161,7 @@ func (g *generator) aggregate(c class, rows scope) *Node {
 	var call *Node
 	switch {
 	case c == text && g.chance(30):
-		value := g.expression(text, rows, 1)
+		value := phrase("(% || '')", g.expression(text, rows, 1)) // ORDER BY takes no bare literal.
 		call = phrase(g.choose("string_agg(%, '[,;--]' order by %[; desc])"), value, value)
 	case c != approximate && len(rows.identity) == 1 && g.chance(10):
 		call = phrase(g.choose("[arg_min;arg_max](%, %)"), g.expression(c, rows, 1), rows.identity[0])
