@@ -1,0 +1,64 @@
+package writer
+
+import (
+	"cmp"
+	"strings"
+
+	"rfq/exec"
+	"rfq/vec"
+)
+
+func (o Options) delimiter() string {
+	if o.Format == TSV {
+		return cmp.Or(o.Delimiter, "\t")
+	}
+	return cmp.Or(o.Delimiter, ",")
+}
+
+// openDelimited writes CSV or TSV, quoted as RFC 4180 has it.
+func openDelimited(r *result) (exec.Sink, error) {
+	delimiter := r.options.delimiter()
+	q := &csvQuoter{null: r.options.Null}
+	for _, c := range []byte{'"', '\r', '\n', delimiter[0]} {
+		q.special[c] = 1
+	}
+	onlyInText := strings.Contains(",;|\t", delimiter[:1])
+	s := &style{
+		before: separated("", delimiter, len(r.names)),
+		after:  "\n",
+		null:   r.options.Null,
+		escape: q.append,
+		bare:   func(t vec.Type) bool { return onlyInText && isNotText(t) },
+	}
+	f := &frame{out: r.out}
+	if !r.options.NoHeader {
+		f.head = s.appendRow(nil, r.names)
+	}
+	return newTextSink(r, s, f)
+}
+
+type csvQuoter struct {
+	special [256]uint8
+	null    string
+}
+
+// append also quotes what would read back as NULL, as padding or as a byte-order mark.
+func (q *csvQuoter) append(dst []byte, text string) []byte {
+	var special uint8
+	rest := text
+	for ; len(rest) >= 4; rest = rest[4:] {
+		special |= q.special[rest[0]] | q.special[rest[1]] | q.special[rest[2]] | q.special[rest[3]]
+	}
+	for i := range len(rest) {
+		special |= q.special[rest[i]]
+	}
+	if special == 0 && text != "" && text != q.null && text[0] != ' ' && !strings.HasPrefix(text, "\ufeff") {
+		return append(dst, text...)
+	}
+	dst = append(dst, '"')
+	for i := strings.IndexByte(text, '"'); i >= 0; i = strings.IndexByte(text, '"') {
+		dst = append(append(dst, text[:i+1]...), '"')
+		text = text[i+1:]
+	}
+	return append(append(dst, text...), '"')
+}
