@@ -57,9 +57,12 @@ func ParseDate(text string) (int64, bool) {
 	return m.Days, ok
 }
 
-// ParseTimestamp reads what ParseMoment does as a value of a timestamp kind.
+// ParseTimestamp reads what ParseMoment does as a value of a timestamp kind. Only TimestampTZ heeds a zone.
 func ParseTimestamp(text string, k Kind) (int64, bool) {
 	m, ok := ParseMoment(text)
+	if k != TimestampTZ {
+		m.Offset = 0
+	}
 	x, fits := m.Timestamp(k)
 	return x, ok && fits
 }
@@ -231,10 +234,10 @@ func (s *intervalSum) add(c *cursor, first bool) bool {
 	}
 	months, days, micros, ok := IntervalUnit(unit)
 	s.months = s.months.Add(Mul64(count, months)).Add(Widen(billionths * months / 1e9))
-	// A fraction passes down to the next smaller part, except that years give whole months and months whole days.
+	// A fraction passes down to the next smaller part, except that years give whole months.
 	dayBillionths := billionths * days
 	if months > 0 && months < 12 {
-		dayBillionths = billionths * months % 1e9 * 30 / 1e9 * 1e9
+		dayBillionths = billionths * months % 1e9 * 30
 	}
 	s.days = s.days.Add(Mul64(count, days)).Add(Widen(dayBillionths / 1e9))
 	s.micros = s.micros.Add(Mul64(count, micros)).Add(Widen(billionths*micros/1e9 + dayBillionths%1e9*86_400/1000))
