@@ -65,6 +65,16 @@ func (c *Context) Parallel(n int, task func(worker, i int) error) error {
 	return firstErr
 }
 
+// ParallelIf is Parallel, but stays on the calling goroutine unless the work is worth waking others for.
+func (c *Context) ParallelIf(worth bool, n int, task func(worker, i int) error) error {
+	if worth {
+		return c.Parallel(n, task)
+	}
+	alone := *c
+	alone.Threads = 1
+	return alone.Parallel(n, task)
+}
+
 // InternalError is a panic, and so a bug in rfq.
 type InternalError struct {
 	Cause string
