@@ -159,15 +159,16 @@ func cast(op Op, e *Expr, t vec.Type) (*Expr, error) {
 	case kernel.CastIsTotal(e.Type, t):
 		op = OpCast
 	}
-	converted := &Expr{Op: op, Type: t, Args: []*Expr{e}}
-	if !e.isLiteral() {
-		return foldConstant(converted), nil
+	if e.Op == OpConst {
+		value, err := kernel.CastValue(e.Value, t, op == OpTryCast)
+		if err == nil {
+			return Const(value), nil
+		}
+		if e.isLiteral() {
+			return nil, err
+		}
 	}
-	value, err := Evaluate(converted)
-	if err != nil {
-		return nil, err
-	}
-	return Const(value), nil
+	return &Expr{Op: op, Type: t, Args: []*Expr{e}}, nil
 }
 
 // convertExactly returns v as a value of type t, if converting it back gives v again.
