@@ -246,3 +246,14 @@ func (n *narrator) totals() string {
 	}
 	return text + ", " + mode
 }
+
+// FilterTotals returns the size of all runtime filters, and the rows that they removed.
+func (r *Report) FilterTotals() (bytes, rowsRemoved int64) {
+	for _, f := range r.Filters {
+		bytes += f.Bytes
+		for _, t := range f.Targets {
+			rowsRemoved += t.RowsRemoved
+		}
+	}
+	return bytes, rowsRemoved
+}

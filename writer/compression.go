@@ -35,8 +35,6 @@ func compressionOf(extension string) (Compression, bool) {
 // wrap returns nil for no compression.
 func (c Compression) wrap(w io.Writer, threads int) (io.WriteCloser, error) {
 	switch c {
-	case "", Uncompressed:
-		return nil, nil
 	case Gzip:
 		const blockBytes = 1 << 20
 		z := pgzip.NewWriter(w)
@@ -44,5 +42,12 @@ func (c Compression) wrap(w io.Writer, threads int) (io.WriteCloser, error) {
 	case Zstd:
 		return zstd.NewWriter(w, zstd.WithEncoderConcurrency(threads), zstd.WithZeroFrames(true))
 	}
-	return nil, fmt.Errorf("rfq cannot write %s compression; use gzip (.gz) or zstd (.zst)", c)
+	return nil, c.check()
+}
+
+func (c Compression) check() error {
+	if c == "" || c == Uncompressed || c == Gzip || c == Zstd {
+		return nil
+	}
+	return fmt.Errorf("rfq cannot write %s compression; use gzip (.gz) or zstd (.zst)", c)
 }

@@ -57,8 +57,8 @@ func (o Options) format() *formatEntry {
 	return nil
 }
 
-// forPath fills in what the extensions of path say.
-func (o Options) forPath(path string) Options {
+// ForPath fills in what the extensions of path say.
+func (o Options) ForPath(path string) Options {
 	path = strings.ToLower(path)
 	if compression, ok := compressionOf(filepath.Ext(path)); ok {
 		o.Compression = cmp.Or(o.Compression, compression)

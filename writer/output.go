@@ -45,7 +45,7 @@ func Stream(w io.Writer, name string, options Options) Output {
 
 // File returns an Output that replaces the file at path, or writes to the device or pipe there.
 func File(path string, options Options) Output {
-	return &output{path, options.forPath(path), func(ctx *exec.Context) (target, error) { return openPath(ctx, path) }}
+	return &output{path, options.ForPath(path), func(ctx *exec.Context) (target, error) { return openPath(ctx, path) }}
 }
 
 type output struct {
