@@ -47,6 +47,8 @@ type Function struct {
 func sections() [][]Function {
 	return [][]Function{
 		section("Operators", operators()),
+		section("Aggregates", aggregateFunctions()),
+		section("Window functions", windowFunctions()),
 	}
 }
 
