@@ -24,8 +24,9 @@ type dialect struct {
 // rewritten is rows in the one spelling that fields are read from: a byte after
 // each field, and no escapes between a quoted field's two quotes.
 type rewritten struct {
-	text []byte
-	ends []uint32 // the position of the byte after each field
+	text     []byte
+	ends     []uint32 // the position of the byte after each field
+	unpadded bool     // in a padded dialect, a separator lacked its space
 }
 
 func (r *rewritten) endField() {
@@ -40,7 +41,7 @@ func (r *rewritten) truncate(ends int) {
 
 // reset leaves only the margin, as the end of a field before the first.
 func (r *rewritten) reset() {
-	r.text, r.ends = append(r.text[:0], make([]byte, margin-1)...), r.ends[:0]
+	r.text, r.ends, r.unpadded = append(r.text[:0], make([]byte, margin-1)...), r.ends[:0], false
 	r.endField()
 }
 
@@ -74,6 +75,7 @@ func (d *dialect) appendRow(out *rewritten, text []byte, from int, final bool) (
 			return afterLineEnd(text, at, final)
 		}
 		if at += len(d.separator); d.padded {
+			out.unpadded = out.unpadded || at < len(text) && text[at] != ' ' && !isLineEnd(text[at])
 			at = skipSpaces(text, at)
 		}
 	}

@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,6 +17,7 @@ type record struct {
 	cells      []string // without quotes and surrounding spaces
 	filled     int      // cells that are not blank
 	afterBlank bool     // a blank line comes before it
+	unpadded   bool     // a separator has no space after it
 	broken     error    // its quotes do not close; it is then one line and one cell
 }
 
@@ -48,7 +50,7 @@ func (d *dialect) records(text []byte, start int, final bool) (records []record)
 
 func (r *record) takeCells(d *dialect, row *rewritten) {
 	text := string(row.text)
-	r.cells = make([]string, len(row.ends)-1)
+	r.cells, r.unpadded = make([]string, len(row.ends)-1), row.unpadded
 	for i := range r.cells {
 		cell := text[row.ends[i]+1 : row.ends[i+1]]
 		if cell != "" && cell[0] == d.quote {
@@ -152,7 +154,7 @@ func tryEscapes(d dialect, mayEscape bool, text []byte, start int, final bool) t
 func tryPadding(d dialect, text []byte, start int, final bool) trial {
 	if d.separator != " " && bytes.Contains(text[start:], []byte(d.separator+" ")) {
 		d.padded = true
-		if t := try(d, text, start, final); t.isPadded(text) {
+		if t := try(d, text, start, final); t.isPadded() {
 			return t
 		}
 	}
@@ -160,31 +162,8 @@ func tryPadding(d dialect, text []byte, start int, final bool) trial {
 	return try(d, text, start, final)
 }
 
-func (t *trial) isPadded(text []byte) bool {
-	if t.width < 2 {
-		return false
-	}
-	for _, r := range t.records[t.titleRows():] {
-		if r.filled > 0 && !t.padsSeparators(text, r.start) {
-			return false
-		}
-	}
-	return true
-}
-
-// padsSeparators reports whether a space or the line's end follows each separator of the row at text[at].
-func (d *dialect) padsSeparators(text []byte, at int) bool {
-	for inside := false; at < len(text) && (inside || !isLineEnd(text[at])); at++ {
-		if inside && text[at] == d.escape && d.escape != d.quote {
-			at++
-			continue
-		}
-		inside = inside != (text[at] == d.quote)
-		if next := at + len(d.separator); !inside && d.separatesAt(text, at) && next < len(text) && text[next] != ' ' && !isLineEnd(text[next]) {
-			return false
-		}
-	}
-	return true
+func (t *trial) isPadded() bool {
+	return t.width > 1 && !slices.ContainsFunc(t.records[t.titleRows():], func(r record) bool { return r.unpadded && r.filled > 0 })
 }
 
 // isOneColumnOfDecimals reports whether the commas under a lone name are decimal ones, and not those after R's row numbers.
