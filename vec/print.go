@@ -1,7 +1,9 @@
 package vec
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -87,7 +89,27 @@ func AppendDecimal(dst []byte, unscaled int64, scale int) []byte {
 	if unscaled < 0 {
 		dst = append(dst, '-')
 	}
+	if x := magnitude(unscaled); x < 1e8 && scale < 8 {
+		return appendShortDecimal(dst, x, scale)
+	}
 	return insertPoint(strconv.AppendUint(dst, magnitude(unscaled), 10), len(dst), scale)
+}
+
+// appendShortDecimal spells up to eight digits in one word, with no branch on their number.
+func appendShortDecimal(dst []byte, x uint64, scale int) []byte {
+	// Each step halves the lanes: two of four digits, four of two, eight of one. The products divide by 100 and 10.
+	word := x/1e4 | x%1e4<<32
+	high := word * 10486 >> 20 & 0x0000007f_0000007f
+	word = high | (word-100*high)<<16
+	high = word * 103 >> 10 & 0x000f_000f_000f_000f
+	word = high | (word-10*high)<<8
+	zeros := min(bits.TrailingZeros64(word)/8, 7-scale)
+	word |= 0x30303030_30303030
+	dst = binary.LittleEndian.AppendUint64(dst, word>>(8*zeros&63))[:len(dst)+8-zeros-scale]
+	if scale == 0 {
+		return dst
+	}
+	return binary.LittleEndian.AppendUint64(append(dst, '.'), word>>(8*(8-scale)&63))[:len(dst)+1+scale]
 }
 
 func magnitude(x int64) uint64 { return uint64(x ^ x>>63 - x>>63) }

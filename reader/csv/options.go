@@ -50,6 +50,12 @@ var optionNames = []string{
 	"hive_partitioning", "names", "null_padding", "nullstr", "quote", "sep", "skip", "timestampformat", "types", "union_by_name",
 }
 
+// CheckOptions returns the error, if any, that opening a file with these options would.
+func CheckOptions(given map[string]reader.Option) error {
+	_, err := parseOptions(given)
+	return err
+}
+
 func parseOptions(given map[string]reader.Option) (*options, error) {
 	o := &options{quote: '"', comment: none, header: true, skip: -1}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
