@@ -186,3 +186,25 @@ func (t wordTable) find(out []bool, values []int64) {
 		out[i] = t.members[at^(at^outside)&-uint64(vec.Bit(at > outside))]
 	}
 }
+
+// Extreme returns the kernel that picks the greatest or least operand, skipping NULLs. It accepts Narrow.
+func Extreme(greatest bool) Func {
+	var better []bool
+	return func(out *vec.Vector, args []*vec.Vector) error {
+		better = vec.Resize(better, out.N)
+		Copy(out, args[0])
+		for _, arg := range args[1:] {
+			if greatest {
+				Less(better, out, arg, true)
+			} else {
+				Less(better, arg, out, true)
+			}
+			for i, null := range out.Nulls {
+				better[i] = better[i] || null
+			}
+			Clear(better, arg.Nulls)
+			Blend(out, arg, better)
+		}
+		return nil
+	}
+}

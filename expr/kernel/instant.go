@@ -170,3 +170,12 @@ func ScaleInterval(operator string) Func {
 		return int64(wholeMonths), int64(wholeDays), clock
 	})
 }
+
+// Nanoseconds returns row i of a temporal vector as a length of time, from 1970 for an instant, and whether it is finite.
+func Nanoseconds(v *vec.Vector, i int) (vec.Int128, bool) {
+	kind := v.Type.Kind
+	if kind == vec.Interval {
+		return vec.Mul64(v.I128[i].Hi, 1000), true
+	}
+	return vec.Mul64(v.I64[i], ticksPerDay(vec.TimestampNS)/ticksPerDay(kind)), IsFinite(v.I64[i], kind)
+}
