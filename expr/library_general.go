@@ -1,9 +1,8 @@
 package expr
 
 import (
+	"crypto/rand"
 	"errors"
-
-	"github.com/google/uuid"
 
 	"rfq/expr/kernel"
 	"rfq/vec"
@@ -25,7 +24,9 @@ func generalFunctions() []Function {
 			Name: "uuid", Aliases: []string{"gen_random_uuid", "uuidv4"}, Signature: "uuid()", Doc: "A random UUID.",
 			bind: returns(vec.UUID), volatile: true, cost: 100,
 			kernel: textKernel(func(dst []byte, _ []*vec.Vector, _ int) ([]byte, error) {
-				id, err := uuid.NewRandom()
+				var id [16]byte
+				_, err := rand.Read(id[:])
+				id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80 // version 4, of the standard variant
 				return vec.AppendUUID(dst, id[:]), err
 			}),
 		},

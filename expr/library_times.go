@@ -73,15 +73,15 @@ func timeFunctions() []Function {
 		{Name: "epoch_ns", Signature: "epoch_ns(x)", Doc: "The nanoseconds since 1970.", bind: epochOf(vec.BigInt), kernel: stateless(epochCount("epoch_ns", 1)), cost: 4},
 		{
 			Name: "strftime", Signature: "strftime(timestamp, format)", Doc: "The date or timestamp as text, in a format such as `%d.%m.%Y %H:%M`.",
-			bind: exactly(2, bindStrftime), kernel: func(*Expr) kernel.Func { return kernel.FormatTimestamps() }, cost: 100,
+			bind: exactly(2, bindStrftime), kernel: func(call *Expr) kernel.Func { return formatOf(call).Formatter() }, cost: 100,
 		},
 		{
 			Name: "strptime", Signature: "strptime(text, format)", Doc: "Reads a timestamp in such a format. Text that does not fit is an error.",
-			bind: bindStrptime, kernel: func(*Expr) kernel.Func { return kernel.ParseTimestamps(false) }, mayFail: always, cost: 100,
+			bind: bindStrptime, kernel: func(call *Expr) kernel.Func { return formatOf(call).Parser(false) }, mayFail: always, cost: 100,
 		},
 		{
 			Name: "try_strptime", Signature: "try_strptime(text, format)", Doc: "strptime with NULL for text that does not fit.",
-			bind: bindStrptime, kernel: func(*Expr) kernel.Func { return kernel.ParseTimestamps(true) }, cost: 100,
+			bind: bindStrptime, kernel: func(call *Expr) kernel.Func { return formatOf(call).Parser(true) }, cost: 100,
 		},
 	}
 	for _, p := range dateParts {
@@ -235,10 +235,19 @@ func bindStrptime(args []*Expr) (*Expr, error) {
 		return nil, err
 	}
 	format, err := timeFormat(args[1])
-	if format.HasOffset() {
+	if err != nil {
+		return nil, err
+	}
+	if format.Has('z') {
 		call.Type = vec.TimestampTZ.Type()
 	}
-	return call, err
+	return call, format.CheckForParsing()
+}
+
+// formatOf returns the format of a call whose binder has checked it.
+func formatOf(call *Expr) kernel.TimeFormat {
+	format, _ := timeFormat(call.Args[1])
+	return format
 }
 
 // timeFormat compiles a format early, so that a fault in it is the query's and not a row's.

@@ -47,6 +47,13 @@ type Function struct {
 func sections() [][]Function {
 	return [][]Function{
 		section("Operators", operators()),
+		section("General", generalFunctions()),
+		section("Numbers", numberFunctions()),
+		section("Text", textFunctions()),
+		section("Regular expressions", patternFunctions()),
+		section("Formats, digests and encodings", encodingFunctions()),
+		section("Parts of dates and times", dateFunctions()),
+		section("Making and converting dates and times", timeFunctions()),
 		section("Aggregates", aggregateFunctions()),
 		section("Window functions", windowFunctions()),
 	}

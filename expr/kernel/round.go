@@ -1,9 +1,9 @@
 package kernel
 
 import (
-"math"
+	"math"
 
-"rfq/vec"
+	"rfq/vec"
 )
 
 // Rounding says which way a quotient goes.
