@@ -1,0 +1,267 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"rfq/expr"
+	"rfq/plan"
+	"rfq/sql"
+)
+
+// block is a SELECT being bound.
+type block struct {
+	items []*item
+	// defined counts the items whose aliases may be used: in the list, only earlier ones.
+	defined   int
+	aggregate plan.Aggregate // the keys and calls found so far
+	grouped   bool
+	windows   []*plan.Window
+}
+
+// item is one column of a select list.
+type item struct {
+	name     string
+	aliased  bool
+	position int
+	syntax   sql.Expr
+	source   *column    // of an item that comes from *
+	value    *expr.Expr // once bound
+	key      *expr.Expr // the group key's column, if GROUP BY names the item
+	hidden   bool
+}
+
+// alias returns the item that ref names, if any. A nil block has none.
+func (k *block) alias(ref *sql.Column) *item {
+	if name, ok := bareName(ref); ok && k != nil {
+		for _, it := range slices.Backward(k.items[:k.defined]) {
+			if it.aliased && strings.EqualFold(it.name, name) {
+				return it
+			}
+		}
+	}
+	return nil
+}
+
+func (k *block) aliases() (names []string) {
+	for _, it := range k.items {
+		if it.aliased {
+			names = append(names, it.name)
+		}
+	}
+	return names
+}
+
+// aliasValue binds an item anew, so that the rules of the current clause apply to it.
+func (s *scope) aliasValue(it *item) (*expr.Expr, error) {
+	value, err := s.itemValue(it)
+	if err == nil && it.key == nil && value.Volatile() {
+		return nil, sql.Errorf(it.syntax.Position(), "alias %q would have another value at each use; compute it in a subquery", it.name)
+	}
+	return value, err
+}
+
+func (s *scope) itemValue(it *item) (*expr.Expr, error) {
+	if it.key != nil && s.clause.aggregates {
+		return it.key, nil
+	}
+	if it.source != nil {
+		return s.read(it.source, it.syntax.(*sql.Column)), nil
+	}
+	defer func(defined int) { s.block.defined = defined }(s.block.defined)
+	s.block.defined = it.position
+	inner := s.clause
+	inner.groupsFirst = false
+	defer s.enter(inner)()
+	return s.selected(it.syntax)
+}
+
+// clauses is a SELECT's expressions, bound over the columns of FROM.
+type clauses struct {
+	where, having, qualify []*expr.Expr
+	distinctOn             []*expr.Expr
+	order                  []expr.SortKey
+}
+
+func (s *scope) selectBlock(sel *sql.Select, orderBy []sql.OrderItem, ordered bool) (*relation, error) {
+	from := &relation{node: oneRow()}
+	var err error
+	if sel.From != nil {
+		if from, err = s.table(sel.From); err != nil {
+			return nil, err
+		}
+	}
+	s = s.child(from.columns, "")
+	s.block = &block{}
+	if err := s.listItems(sel); err != nil {
+		return nil, err
+	}
+	c, err := s.bindClauses(sel, orderBy)
+	if err != nil {
+		return nil, err
+	}
+	if !ordered && sel.DistinctOn == nil {
+		c.order = nil
+	}
+	node := s.filter(from.node, c.where...)
+	if s.block.grouped {
+		if node, err = s.group(node, c, sel.Pos); err != nil {
+			return nil, err
+		}
+	}
+	node = s.filter(s.addWindows(s.filter(node, c.having...)), c.qualify...)
+	if !sel.Distinct {
+		s.carryFields()
+	} else if node, err = s.distinct(node, c); err != nil {
+		return nil, err
+	}
+	return s.project(node, c.order), nil
+}
+
+func (s *scope) bindClauses(sel *sql.Select, orderBy []sql.OrderItem) (c *clauses, err error) {
+	c = &clauses{}
+	s.clause = clause{name: "WHERE"}
+	if c.where, err = s.where(sel.Where); err != nil {
+		return nil, err
+	}
+	s.clause = clause{name: "GROUP BY"}
+	if err := s.groupBy(sel); err != nil {
+		return nil, err
+	}
+	s.clause = clause{name: "the select list", aggregates: true, windows: true}
+	for _, it := range s.block.items {
+		if it.value, err = s.itemValue(it); err != nil {
+			return nil, err
+		}
+		if !it.aliased {
+			s.noteQuotedName(it.value)
+		}
+	}
+	if sel.GroupByAll {
+		s.groupByAll()
+	}
+	s.clause = clause{name: "HAVING", aggregates: true, groupsFirst: true}
+	if c.having, err = s.conjuncts(sel.Having); err != nil {
+		return nil, err
+	}
+	s.clause = clause{name: "QUALIFY", aggregates: true, windows: true, groupsFirst: true}
+	if c.qualify, err = s.conjuncts(sel.Qualify); err != nil {
+		return nil, err
+	}
+	if sel.Qualify != nil && s.block.windows == nil {
+		return nil, sql.Errorf(sel.Qualify.Position(), "QUALIFY needs a window function, in itself or in the select list; use WHERE or HAVING")
+	}
+	s.clause.name = "DISTINCT ON"
+	if c.distinctOn, err = each(sel.DistinctOn, s.orderTerm); err != nil {
+		return nil, err
+	}
+	s.clause.name = "ORDER BY"
+	c.order, err = s.orderBy(orderBy)
+	return c, err
+}
+
+func (s *scope) conjuncts(e sql.Expr) ([]*expr.Expr, error) {
+	if e == nil {
+		return nil, nil
+	}
+	condition, err := s.condition(e)
+	if err != nil {
+		return nil, err
+	}
+	return condition.Terms(expr.OpAnd), nil
+}
+
+// filter applies conditions to node, with the subqueries that they need.
+func (b *binder) filter(node plan.Node, conditions ...*expr.Expr) plan.Node {
+	if len(conditions) == 0 {
+		return node
+	}
+	return &plan.Filter{Input: b.attach(node, conditions...), Conditions: conditions}
+}
+
+func (k *block) values() []*expr.Expr {
+	values := make([]*expr.Expr, len(k.items))
+	for i, it := range k.items {
+		values[i] = it.value
+	}
+	return values
+}
+
+// project computes the select list and the sort keys, then sorts. No two items get the
+// same column, since the query around this one may treat them differently.
+func (s *scope) project(node plan.Node, order []expr.SortKey) *relation {
+	project := &plan.Project{}
+	free := map[expr.ColumnID]bool{}
+	for _, id := range node.Outputs() {
+		free[id] = true
+	}
+	add := func(name string, e *expr.Expr) expr.ColumnID {
+		id := e.Column
+		if e.Op == expr.OpColumn && free[id] {
+			delete(free, id)
+		} else {
+			id = s.columnFor(name, e)
+		}
+		project.Columns, project.Exprs = append(project.Columns, id), append(project.Exprs, e)
+		return id
+	}
+	result := &relation{node: project}
+	for _, it := range s.block.items {
+		c := &column{name: it.name, id: add(it.name, it.value), hidden: it.hidden}
+		if it.source != nil {
+			c.repeatedIn = it.source.repeatedIn
+		}
+		result.columns = append(result.columns, c)
+	}
+	makeNamesUnique(result.visible())
+	for i, key := range order {
+		if at := slices.IndexFunc(project.Exprs, key.Expr.Equal); at >= 0 {
+			order[i].Expr = s.Ref(project.Columns[at])
+		} else {
+			order[i].Expr = s.Ref(add(s.label(key.Expr), key.Expr))
+		}
+	}
+	project.Input = s.attach(node, project.Exprs...)
+	if order != nil {
+		result.node = &plan.Sort{Input: project, Keys: order}
+	}
+	return result
+}
+
+// distinct plans DISTINCT as a grouping. DISTINCT ON, or an ORDER BY that needs more
+// than the select list, keeps instead the first row of each kind in that order.
+func (s *scope) distinct(node plan.Node, c *clauses) (plan.Node, error) {
+	keys := c.distinctOn
+	if len(keys) == 0 {
+		keys = s.block.values()
+		if grouping := s.distinctGrouping(node, c.order); grouping != nil {
+			return grouping, nil
+		}
+	}
+	numbered, err := s.numberRows(node, keys, slices.Clone(c.order))
+	if err != nil {
+		return nil, err
+	}
+	return s.filter(numbered, expr.Test(expr.OpEq, s.Ref(numbered.Columns[0]), integer(1))), nil
+}
+
+// distinctGrouping returns nil if the order cannot be computed from the select list.
+func (s *scope) distinctGrouping(node plan.Node, order []expr.SortKey) plan.Node {
+	grouping := &plan.Aggregate{Keys: s.block.values()}
+	for _, it := range s.block.items {
+		grouping.KeyColumns = append(grouping.KeyColumns, s.columnFor(it.name, it.value))
+	}
+	lifted := slices.Clone(order)
+	for i, key := range order {
+		lifted[i].Expr = s.overKeys(grouping, key.Expr)
+		if s.subqueriesIn(lifted[i].Expr) != nil || overlaps(expr.Columns(lifted[i].Expr), node.Outputs()) {
+			return nil
+		}
+	}
+	copy(order, lifted)
+	for i, it := range s.block.items {
+		it.value = s.Ref(grouping.KeyColumns[i])
+	}
+	grouping.Input = s.attach(node, grouping.Keys...)
+	return grouping
+}
