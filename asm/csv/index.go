@@ -64,9 +64,37 @@ func index(name string, set instructionSet) {
 		return after
 	}
 
+	pending, lines := GP64(), copyOf(state.Offset(linesAt))
+	loadPending := func() {
+		MOVQ(state.Offset(insideAt), pending)
+		ORQ(state.Offset(afterClosingAt), pending)
+		ORQ(state.Offset(afterReturnAt), pending)
+	}
+	countLines := func(newlines GPVirtual) {
+		count := GP64()
+		POPCNTQ(newlines, count)
+		ADDQ(count, lines)
+	}
+
+	loadPending()
 	Label("block")
 	set.load(Mem{Base: text})
-	quotes := set.find(quote)
+	ends := GP64()
+	Comment("Most blocks have no quote or carriage return, and none pending.")
+	quotes, returns := set.find(quote), set.find(carriageReturn)
+	special := copyOf(quotes)
+	ORQ(returns, special)
+	ORQ(pending, special)
+	JNZ(LabelRef("special"))
+	MOVQ(set.find(newline), ends)
+	countLines(ends)
+	ORQ(set.find(separator), ends)
+	last := copyOf(ends)
+	SHRQ(U8(63), last)
+	MOVQ(last, state.Offset(afterEndAt))
+	JMP(LabelRef("found"))
+
+	Label("special")
 	Comment("A carry-less product with all ones is the running parity of the quotes.")
 	parity, inside := XMM(), GP64()
 	VMOVQ(quotes, parity)
@@ -77,11 +105,10 @@ func index(name string, set instructionSet) {
 	SARQ(U8(63), carry)
 	MOVQ(carry, state.Offset(insideAt))
 
-	ends, lines := without(set.find(newline), inside), GP64()
-	POPCNTQ(ends, lines)
-	ADDQ(lines, state.Offset(linesAt))
+	ANDNQ(set.find(newline), inside, ends)
+	countLines(ends)
 	Comment("A carriage return comes before a line feed.")
-	returns := without(set.find(carriageReturn), inside)
+	ANDNQ(returns, inside, returns)
 	irregular := without(follow(copyOf(returns), afterReturnAt), ends)
 	ORQ(without(set.find(separator), inside), ends)
 	Comment("A closing quote comes before a field's end or a quote.")
@@ -97,6 +124,9 @@ func index(name string, set instructionSet) {
 	ANDQ(quotes, afterClosing)
 	ORQ(afterClosing, state.Offset(doubledAt))
 
+	loadPending()
+
+	Label("found")
 	count := GP64()
 	POPCNTQ(ends, count)
 	set.store(ends, count, out)
@@ -105,6 +135,7 @@ func index(name string, set instructionSet) {
 	DECQ(blocks)
 	JNZ(LabelRef("block"))
 
+	MOVQ(lines, state.Offset(linesAt))
 	ORQ(set.high(), state.Offset(highAt))
 	SUBQ(Load(Param("out"), GP64()), out)
 	SHRQ(U8(2), out)

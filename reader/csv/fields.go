@@ -16,7 +16,6 @@ type fields struct {
 	stride int
 	n      int
 	quote  byte
-	last   bool // in its row, so that a carriage return may follow it
 	padded bool
 }
 
@@ -29,7 +28,7 @@ func (c *chunk) column(col, first, n int) (fields, bool) {
 	}
 	return fields{
 		chunk: c, text: c.text, ends: c.ends[first*c.stride+field:], stride: c.stride, n: n,
-		quote: l.quote, last: field == c.stride-1, padded: l.padded && field > 0,
+		quote: l.quote, padded: l.padded && field > 0,
 	}, true
 }
 
@@ -46,7 +45,8 @@ func (f fields) pick(rows []uint32, buffer *[]uint32) fields {
 	}
 	pairs := vec.Resize(*buffer, 2*len(rows))
 	for i, row := range rows {
-		*(*[2]uint32)(pairs[2*i:]) = [2]uint32(f.ends[int(row)*f.stride:])
+		start, end := spanAt(f.ends, int(row)*f.stride)
+		pairs[2*i], pairs[2*i+1] = start-1, end
 	}
 	*buffer, f.ends, f.stride, f.n = pairs, pairs, 2, len(rows)
 	return f
@@ -57,12 +57,16 @@ func byteAt(text []byte, at uint32) *byte {
 	return (*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), at))
 }
 
+// spanAt is span with no bounds check, for the row whose place in ends is at.
+func spanAt(ends []uint32, at int) (start, end uint32) {
+	pair := (*[2]uint32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(ends)), 4*at))
+	return pair[0] + 1, pair[1]
+}
+
 // inner returns where a row's value lies, inside any quotes, and 1 if it has quotes.
 func (f *fields) inner(row int) (start, end, quoted uint32) {
 	start, end = f.span(row)
-	if f.last {
-		end -= uint32(vec.Bit(f.text[end-1] == '\r'))
-	}
+	end -= uint32(vec.Bit(f.text[end-1] == '\r'))
 	if f.padded {
 		start = uint32(skipSpaces(f.text[:end], int(start)))
 	}
@@ -76,8 +80,7 @@ func (f fields) bare(rows []uint32, buffer *[]uint32, signs []int64) fields {
 	pairs := vec.Resize(*buffer, 2*len(rows))
 	text, ends, stride, quote, padded := f.text, f.ends, f.stride, f.quote, f.padded
 	for i, row := range rows {
-		pair := (*[2]uint32)(ends[int(row)*stride:])
-		start, end := pair[0]+1, pair[1]
+		start, end := spanAt(ends, int(row)*stride)
 		end -= uint32(vec.Bit(*byteAt(text, end-1) == '\r'))
 		if padded {
 			start = uint32(skipSpaces(text[:end], int(start)))
@@ -88,7 +91,7 @@ func (f fields) bare(rows []uint32, buffer *[]uint32, signs []int64) fields {
 			minus := vec.Bit(*byteAt(text, start) == '-') & vec.Bit(start < end)
 			start, signs[i] = start+uint32(minus), -int64(minus)
 		}
-		*(*[2]uint32)(pairs[2*i:]) = [2]uint32{start - 1, end}
+		pairs[2*i], pairs[2*i+1] = start-1, end
 	}
 	*buffer, f.ends, f.stride, f.n = pairs, pairs, 2, len(rows)
 	return f
@@ -151,8 +154,7 @@ func (f *fields) strings(out *vec.Vector, nullTexts []string) {
 func pointInto(out []string, text []byte, ends []uint32, stride int, quote byte) (empty bool) {
 	var lessOne uint32
 	for row := range out {
-		pair := (*[2]uint32)(ends[row*stride:])
-		start, end := pair[0]+1, pair[1]
+		start, end := spanAt(ends, row*stride)
 		end -= uint32(vec.Bit(*byteAt(text, end-1) == '\r'))
 		quoted := uint32(vec.Bit(*byteAt(text, start) == quote))
 		length := end - start - 2*quoted

@@ -18,358 +18,394 @@ TEXT ·markAVX2(SB), NOSPLIT, $0-40
 	MOVQ         16(AX), SI
 	VPXOR        Y6, Y6, Y6
 	VPCMPEQB     X7, X7, X7
+	MOVQ         56(AX), R8
+	MOVQ         24(AX), DI
+	ORQ          40(AX), DI
+	ORQ          48(AX), DI
 
 block:
-	VMOVDQU   (CX), Y4
-	VMOVDQU   32(CX), Y5
-	VPOR      Y4, Y6, Y6
-	VPOR      Y5, Y6, Y6
-	VPCMPEQB  Y1, Y4, Y8
-	VPMOVMSKB Y8, DI
-	VPCMPEQB  Y1, Y5, Y8
-	VPMOVMSKB Y8, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
+	VMOVDQU (CX), Y4
+	VMOVDQU 32(CX), Y5
+	VPOR    Y4, Y6, Y6
+	VPOR    Y5, Y6, Y6
 
+	// Most blocks have no quote or carriage return, and none pending.
+	VPCMPEQB  Y1, Y4, Y8
+	VPMOVMSKB Y8, R10
+	VPCMPEQB  Y1, Y5, Y8
+	VPMOVMSKB Y8, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R10
+	VPCMPEQB  Y3, Y4, Y8
+	VPMOVMSKB Y8, R11
+	VPCMPEQB  Y3, Y5, Y8
+	VPMOVMSKB Y8, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R11
+	MOVQ      R10, R9
+	ORQ       R11, R9
+	ORQ       DI, R9
+	JNZ       special
+	VPCMPEQB  Y2, Y4, Y8
+	VPMOVMSKB Y8, R9
+	VPCMPEQB  Y2, Y5, Y8
+	VPMOVMSKB Y8, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	POPCNTQ   R9, R10
+	ADDQ      R10, R8
+	VPCMPEQB  Y0, Y4, Y4
+	VPMOVMSKB Y4, R10
+	VPCMPEQB  Y0, Y5, Y4
+	VPMOVMSKB Y4, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	ORQ       R10, R9
+	MOVQ      R9, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, 32(AX)
+	JMP       found
+
+special:
 	// A carry-less product with all ones is the running parity of the quotes.
-	VMOVQ      DI, X8
+	VMOVQ      R10, X8
 	VPCLMULQDQ $0x00, X7, X8, X8
-	VMOVQ      X8, R8
-	XORQ       24(AX), R8
-	MOVQ       R8, R9
+	VMOVQ      X8, DI
+	XORQ       24(AX), DI
+	MOVQ       DI, R9
 	SARQ       $0x3f, R9
 	MOVQ       R9, 24(AX)
 	VPCMPEQB   Y2, Y4, Y8
 	VPMOVMSKB  Y8, R9
 	VPCMPEQB   Y2, Y5, Y8
-	VPMOVMSKB  Y8, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R9
-	ANDNQ      R9, R8, R9
-	POPCNTQ    R9, R10
-	ADDQ       R10, 56(AX)
+	VPMOVMSKB  Y8, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R9
+	ANDNQ      R9, DI, R9
+	POPCNTQ    R9, R12
+	ADDQ       R12, R8
 
 	// A carriage return comes before a line feed.
-	VPCMPEQB  Y3, Y4, Y8
-	VPMOVMSKB Y8, R10
-	VPCMPEQB  Y3, Y5, Y8
-	VPMOVMSKB Y8, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R10
-	ANDNQ     R10, R8, R10
-	MOVQ      R10, R11
-	MOVQ      48(AX), R12
-	LEAQ      (R12)(R11*2), R12
-	SHRQ      $0x3f, R11
-	MOVQ      R11, 48(AX)
-	ANDNQ     R12, R9, R11
+	ANDNQ     R11, DI, R11
+	MOVQ      R11, R12
+	MOVQ      48(AX), R13
+	LEAQ      (R13)(R12*2), R13
+	SHRQ      $0x3f, R12
+	MOVQ      R12, 48(AX)
+	ANDNQ     R13, R9, R12
 	VPCMPEQB  Y0, Y4, Y4
-	VPMOVMSKB Y4, R12
-	VPCMPEQB  Y0, Y5, Y4
 	VPMOVMSKB Y4, R13
-	SHLQ      $0x20, R13
-	ORQ       R13, R12
-	ANDNQ     R12, R8, R12
-	ORQ       R12, R9
+	VPCMPEQB  Y0, Y5, Y4
+	VPMOVMSKB Y4, R14
+	SHLQ      $0x20, R14
+	ORQ       R14, R13
+	ANDNQ     R13, DI, R13
+	ORQ       R13, R9
 
 	// A closing quote comes before a field's end or a quote.
-	ANDNQ DI, R8, R12
-	MOVQ  40(AX), R13
-	LEAQ  (R13)(R12*2), R13
-	SHRQ  $0x3f, R12
-	MOVQ  R12, 40(AX)
-	ORQ   R9, R10
-	ORQ   DI, R10
-	ANDNQ R13, R10, R10
+	ANDNQ R10, DI, R13
+	MOVQ  40(AX), R14
+	LEAQ  (R14)(R13*2), R14
+	SHRQ  $0x3f, R13
+	MOVQ  R13, 40(AX)
+	ORQ   R9, R11
 	ORQ   R10, R11
+	ANDNQ R14, R11, R11
+	ORQ   R11, R12
 
 	// An opening quote comes after a field's end or a closing quote.
-	ANDQ    R8, DI
-	MOVQ    R9, R8
-	MOVQ    32(AX), R10
-	LEAQ    (R10)(R8*2), R10
-	SHRQ    $0x3f, R8
-	MOVQ    R8, 32(AX)
-	ANDNQ   DI, R10, R8
-	ANDNQ   R8, R13, R8
-	ORQ     R8, R11
-	ORQ     R11, 64(AX)
-	ANDQ    DI, R13
-	ORQ     R13, 72(AX)
-	POPCNTQ R9, DI
+	ANDQ  DI, R10
+	MOVQ  R9, DI
+	MOVQ  32(AX), R11
+	LEAQ  (R11)(DI*2), R11
+	SHRQ  $0x3f, DI
+	MOVQ  DI, 32(AX)
+	ANDNQ R10, R11, DI
+	ANDNQ DI, R14, DI
+	ORQ   DI, R12
+	ORQ   R12, 64(AX)
+	ANDQ  R10, R14
+	ORQ   R14, 72(AX)
+	MOVQ  24(AX), DI
+	ORQ   40(AX), DI
+	ORQ   48(AX), DI
+
+found:
+	POPCNTQ R9, R10
 
 	// Positions are written in runs, needed or not, so that few branches depend on the text.
-	TZCNTQ R9, R8
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, (BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, (BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 4(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 4(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 8(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 8(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 12(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 12(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 16(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 16(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 20(BX)
-	CMPQ   DI, $0x06
+	ADDL   SI, R11
+	MOVL   R11, 20(BX)
+	CMPQ   R10, $0x06
 	JBE    stored
-	TZCNTQ R9, R8
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 24(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 24(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 28(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 28(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 32(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 32(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 36(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 36(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 40(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 40(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 44(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 44(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 48(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 48(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 52(BX)
-	CMPQ   DI, $0x0e
+	ADDL   SI, R11
+	MOVL   R11, 52(BX)
+	CMPQ   R10, $0x0e
 	JBE    stored
-	TZCNTQ R9, R8
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 56(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 56(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 60(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 60(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 64(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 64(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 68(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 68(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 72(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 72(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 76(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 76(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 80(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 80(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 84(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 84(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 88(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 88(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 92(BX)
-	CMPQ   DI, $0x18
+	ADDL   SI, R11
+	MOVL   R11, 92(BX)
+	CMPQ   R10, $0x18
 	JBE    stored
-	TZCNTQ R9, R8
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 96(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 96(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 100(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 100(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 104(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 104(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 108(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 108(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 112(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 112(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 116(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 116(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 120(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 120(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 124(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 124(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 128(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 128(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 132(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 132(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 136(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 136(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 140(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 140(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 144(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 144(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 148(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 148(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 152(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 152(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 156(BX)
-	CMPQ   DI, $0x28
+	ADDL   SI, R11
+	MOVL   R11, 156(BX)
+	CMPQ   R10, $0x28
 	JBE    stored
-	TZCNTQ R9, R8
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 160(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 160(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 164(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 164(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 168(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 168(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 172(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 172(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 176(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 176(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 180(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 180(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 184(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 184(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 188(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 188(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 192(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 192(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 196(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 196(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 200(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 200(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 204(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 204(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 208(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 208(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 212(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 212(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 216(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 216(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 220(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 220(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 224(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 224(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 228(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 228(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 232(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 232(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 236(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 236(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 240(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 240(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 244(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 244(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 248(BX)
-	TZCNTQ R9, R8
+	ADDL   SI, R11
+	MOVL   R11, 248(BX)
+	TZCNTQ R9, R11
 	BLSRQ  R9, R9
-	ADDL   SI, R8
-	MOVL   R8, 252(BX)
+	ADDL   SI, R11
+	MOVL   R11, 252(BX)
 
 stored:
 	ADDQ      $0x40, SI
-	LEAQ      (BX)(DI*4), BX
+	LEAQ      (BX)(R10*4), BX
 	ADDQ      $0x40, CX
 	DECQ      DX
 	JNZ       block
+	MOVQ      R8, 56(AX)
 	VPMOVMSKB Y6, CX
 	ORQ       CX, 80(AX)
 	MOVQ      out+24(FP), AX
@@ -398,79 +434,106 @@ TEXT ·markAVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTD blockBytes<>+0(SB), Z8
 	VPXORQ       Z5, Z5, Z5
 	VPCMPEQB     X9, X9, X9
+	MOVQ         56(AX), DI
+	MOVQ         24(AX), SI
+	ORQ          40(AX), SI
+	ORQ          48(AX), SI
 
 block:
 	VMOVDQU64 (CX), Z4
 	VPORQ     Z4, Z5, Z5
-	VPCMPEQB  Z1, Z4, K1
-	KMOVQ     K1, SI
 
+	// Most blocks have no quote or carriage return, and none pending.
+	VPCMPEQB Z1, Z4, K1
+	KMOVQ    K1, R9
+	VPCMPEQB Z3, Z4, K1
+	KMOVQ    K1, R10
+	MOVQ     R9, R8
+	ORQ      R10, R8
+	ORQ      SI, R8
+	JNZ      special
+	VPCMPEQB Z2, Z4, K1
+	KMOVQ    K1, R8
+	POPCNTQ  R8, R9
+	ADDQ     R9, DI
+	VPCMPEQB Z0, Z4, K1
+	KMOVQ    K1, R9
+	ORQ      R9, R8
+	MOVQ     R8, R9
+	SHRQ     $0x3f, R9
+	MOVQ     R9, 32(AX)
+	JMP      found
+
+special:
 	// A carry-less product with all ones is the running parity of the quotes.
-	VMOVQ      SI, X10
+	VMOVQ      R9, X10
 	VPCLMULQDQ $0x00, X9, X10, X10
-	VMOVQ      X10, DI
-	XORQ       24(AX), DI
-	MOVQ       DI, R8
+	VMOVQ      X10, SI
+	XORQ       24(AX), SI
+	MOVQ       SI, R8
 	SARQ       $0x3f, R8
 	MOVQ       R8, 24(AX)
 	VPCMPEQB   Z2, Z4, K1
 	KMOVQ      K1, R8
-	ANDNQ      R8, DI, R8
-	POPCNTQ    R8, R9
-	ADDQ       R9, 56(AX)
+	ANDNQ      R8, SI, R8
+	POPCNTQ    R8, R11
+	ADDQ       R11, DI
 
 	// A carriage return comes before a line feed.
-	VPCMPEQB Z3, Z4, K1
-	KMOVQ    K1, R9
-	ANDNQ    R9, DI, R9
-	MOVQ     R9, R10
-	MOVQ     48(AX), R11
-	LEAQ     (R11)(R10*2), R11
-	SHRQ     $0x3f, R10
-	MOVQ     R10, 48(AX)
-	ANDNQ    R11, R8, R10
+	ANDNQ    R10, SI, R10
+	MOVQ     R10, R11
+	MOVQ     48(AX), R12
+	LEAQ     (R12)(R11*2), R12
+	SHRQ     $0x3f, R11
+	MOVQ     R11, 48(AX)
+	ANDNQ    R12, R8, R11
 	VPCMPEQB Z0, Z4, K1
-	KMOVQ    K1, R11
-	ANDNQ    R11, DI, R11
-	ORQ      R11, R8
+	KMOVQ    K1, R12
+	ANDNQ    R12, SI, R12
+	ORQ      R12, R8
 
 	// A closing quote comes before a field's end or a quote.
-	ANDNQ SI, DI, R11
-	MOVQ  40(AX), R12
-	LEAQ  (R12)(R11*2), R12
-	SHRQ  $0x3f, R11
-	MOVQ  R11, 40(AX)
-	ORQ   R8, R9
-	ORQ   SI, R9
-	ANDNQ R12, R9, R9
+	ANDNQ R9, SI, R12
+	MOVQ  40(AX), R13
+	LEAQ  (R13)(R12*2), R13
+	SHRQ  $0x3f, R12
+	MOVQ  R12, 40(AX)
+	ORQ   R8, R10
 	ORQ   R9, R10
+	ANDNQ R13, R10, R10
+	ORQ   R10, R11
 
 	// An opening quote comes after a field's end or a closing quote.
-	ANDQ          DI, SI
-	MOVQ          R8, DI
-	MOVQ          32(AX), R9
-	LEAQ          (R9)(DI*2), R9
-	SHRQ          $0x3f, DI
-	MOVQ          DI, 32(AX)
-	ANDNQ         SI, R9, DI
-	ANDNQ         DI, R12, DI
-	ORQ           DI, R10
-	ORQ           R10, 64(AX)
-	ANDQ          SI, R12
-	ORQ           R12, 72(AX)
-	POPCNTQ       R8, SI
+	ANDQ  SI, R9
+	MOVQ  R8, SI
+	MOVQ  32(AX), R10
+	LEAQ  (R10)(SI*2), R10
+	SHRQ  $0x3f, SI
+	MOVQ  SI, 32(AX)
+	ANDNQ R9, R10, SI
+	ANDNQ SI, R13, SI
+	ORQ   SI, R11
+	ORQ   R11, 64(AX)
+	ANDQ  R9, R13
+	ORQ   R13, 72(AX)
+	MOVQ  24(AX), SI
+	ORQ   40(AX), SI
+	ORQ   48(AX), SI
+
+found:
+	POPCNTQ       R8, R9
 	KMOVQ         R8, K1
 	VPCOMPRESSB.Z Z6, K1, Z4
 	VPMOVZXBD     X4, Z10
 	VPADDD        Z7, Z10, Z10
 	VMOVDQU32     Z10, (BX)
-	CMPQ          SI, $0x10
+	CMPQ          R9, $0x10
 	JBE           stored
 	VALIGND       $0x04, Z4, Z4, Z4
 	VPMOVZXBD     X4, Z10
 	VPADDD        Z7, Z10, Z10
 	VMOVDQU32     Z10, 64(BX)
-	CMPQ          SI, $0x20
+	CMPQ          R9, $0x20
 	JBE           stored
 	VALIGND       $0x04, Z4, Z4, Z4
 	VPMOVZXBD     X4, Z10
@@ -483,10 +546,11 @@ block:
 
 stored:
 	VPADDD   Z8, Z7, Z7
-	LEAQ     (BX)(SI*4), BX
+	LEAQ     (BX)(R9*4), BX
 	ADDQ     $0x40, CX
 	DECQ     DX
 	JNZ      block
+	MOVQ     DI, 56(AX)
 	VPMOVB2M Z5, K1
 	KMOVQ    K1, CX
 	ORQ      CX, 80(AX)

@@ -88,6 +88,7 @@ type columnReader struct {
 	col      int
 	whole    bool      // check leaves all the block's rows in out
 	watch    *surveyor // of a column that is text until a value decides otherwise
+	coder    coder
 	selected vec.Vector
 }
 
@@ -150,6 +151,7 @@ func (b *block) Column(col int, sel []uint32) (*vec.Vector, error) {
 	switch {
 	case !ok:
 		r.selected.ResetConstant(vec.NullValue(r.Type), len(sel))
+	case r.Kind == vec.Varchar && r.coder.code(&r.selected, f, sel, r.options.nullTexts):
 	case !r.whole:
 		return &r.out, b.convert(r, f, sel)
 	case len(sel) == b.n:
