@@ -124,7 +124,7 @@ func (s *Statement) spool(path string, stream io.Reader) ([]*reader.File, error)
 func (s *Statement) glob(pattern string) ([]*reader.File, error) {
 	base, rest := filepath.Split(pattern)
 	for base != "" {
-		parent, last := filepath.Split(strings.TrimRight(base, "/"+string(filepath.Separator)))
+		parent, last := filepath.Split(filepath.Clean(base))
 		if _, err := os.Stat(base); err == nil || last == "" {
 			break
 		}

@@ -169,7 +169,7 @@ func TestNames(t *testing.T) {
 // In each query, ^ marks where the error points.
 func TestErrors(t *testing.T) {
 	for marked, want := range map[string]string{
-		"select ^nmae from t":                                    `did you mean "name"`,
+		"select ^naem from t":                                    `did you mean "name"`,
 		"select 1 from ^od":                                      `did you mean "odd"`,
 		"select ^summ(a) from t":                                 `did you mean "sum"`,
 		"select ^a from t, u":                                    "write t.a or u.a",
