@@ -76,5 +76,65 @@ func (n *Join) Outputs() []expr.ColumnID {
 func (n *Join) Inputs() []*Node            { return []*Node{&n.Left, &n.Right} }
 func (n *Join) Expressions() []**expr.Expr { return appendSet(slots(n.Conditions), &n.Test) }
 
-// RuntimeFilter is an edge from a join's build side, or a top-N, to the scans that it can thin out.
-type RuntimeFilter struct{}
+// Flip swaps the inputs, and reports whether the kind allows that.
+func (n *Join) Flip() bool {
+	flipped, ok := n.Kind.Flipped()
+	if ok {
+		n.Kind, n.Left, n.Right = flipped, n.Right, n.Left
+	}
+	return ok
+}
+
+// Flipped returns the kind that gives the same rows with the inputs swapped, if there is one.
+func (k JoinKind) Flipped() (JoinKind, bool) {
+	return [...]JoinKind{Inner, Right, Left, Full, RightSemi, RightAnti, Single, Mark, Semi, Anti}[k], k != Single && k != Mark
+}
+
+// Comparison is a join condition that compares an expression of each side.
+type Comparison struct {
+	Probe *expr.Expr
+	Op    expr.Op
+	Build *expr.Expr
+}
+
+// Split sorts conditions into equalities that can be hash keys and the rest.
+// Those of the rest that order one side against the other are bounds too.
+func (n *Join) Split(conditions []*expr.Expr) (keys, bounds []Comparison, rest []*expr.Expr) {
+	left, right := n.Left.Outputs(), n.Right.Outputs()
+	over := func(e *expr.Expr, side []expr.ColumnID) bool {
+		used := expr.Columns(e)
+		return len(used) > 0 && !e.Volatile() &&
+			!slices.ContainsFunc(used, func(id expr.ColumnID) bool { return !slices.Contains(side, id) })
+	}
+	for _, e := range conditions {
+		var c Comparison
+		switch {
+		case e.Op != expr.OpSame && (!e.Op.IsComparison() || e.Op == expr.OpNe):
+		case over(e.Args[0], left) && over(e.Args[1], right):
+			c = Comparison{e.Args[0], e.Op, e.Args[1]}
+		case over(e.Args[1], left) && over(e.Args[0], right):
+			c = Comparison{e.Args[1], e.Op.Mirror(), e.Args[0]}
+		}
+		if c.Op == expr.OpEq || c.Op == expr.OpSame {
+			keys = append(keys, c)
+			continue
+		}
+		if rest = append(rest, e); c.Probe != nil {
+			bounds = append(bounds, c)
+		}
+	}
+	return keys, bounds, rest
+}
+
+// ProbeChain returns top and the joins below it that one pipeline probes, from the top down.
+func ProbeChain(top *Join) (chain []*Join) {
+	for n := Node(top); ; n = *n.Inputs()[0] {
+		switch n := n.(type) {
+		case *Join:
+			chain = append(chain, n)
+		case *Filter, *Project:
+		default:
+			return chain
+		}
+	}
+}

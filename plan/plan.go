@@ -18,7 +18,10 @@ type Query struct {
 	Output  []expr.ColumnID // the result's columns, which Root has; one may come twice
 	Names   []string        // of Output
 	Columns []Column        // by ID
-	Filters []*RuntimeFilter
+
+	// The optimizer fills these.
+	Filters   []*RuntimeFilter
+	Estimates map[Node]float64 // of rows
 }
 
 // Column describes a column.

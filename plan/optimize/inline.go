@@ -1,0 +1,102 @@
+package optimize
+
+import (
+	"slices"
+
+	"rfq/expr"
+	"rfq/plan"
+	"rfq/rf"
+)
+
+// inlineShared puts a copy of a shared plan in place of each scan of it, where
+// that is no more work: conditions and runtime filters can then reach its files.
+func (o *optimizer) inlineShared() {
+	for _, shared := range slices.Backward(o.q.SharedPlans()) {
+		uses := 0
+		isUse := func(n plan.Node) bool {
+			scan, ok := n.(*plan.SharedScan)
+			return ok && scan.Shared == shared
+		}
+		o.walk(func(n plan.Node) {
+			if isUse(n) {
+				uses++
+			}
+		})
+		if !o.shouldInline(shared, uses) {
+			continue
+		}
+		o.rewrite(func(n plan.Node) plan.Node {
+			if !isUse(n) {
+				return n
+			}
+			scan, root, columns := n.(*plan.SharedScan), shared.Root, o.q.Refs(shared.Columns)
+			if uses--; uses > 0 {
+				root, columns = o.copyPlan(root, columns)
+			}
+			project := &plan.Project{Input: root, Columns: scan.Columns}
+			for _, field := range scan.Fields {
+				project.Exprs = append(project.Exprs, columns[field])
+			}
+			return project
+		})
+	}
+}
+
+func (o *optimizer) shouldInline(shared *plan.Shared, uses int) bool {
+	const maxCopiedNodes = 256
+	nodes, joins, breakers, repeatable := 0, 0, 0, true
+	plan.Walk(shared.Root, func(n plan.Node) {
+		nodes++
+		switch n.(type) {
+		case *plan.Join:
+			joins++
+		case *plan.Aggregate, *plan.Window, *plan.Sort, *plan.SharedScan:
+			breakers++
+		case *plan.Limit, *plan.Recursive:
+			repeatable = false
+		}
+		repeatable = repeatable && !slices.ContainsFunc(plan.Uses(n), (*expr.Expr).Volatile)
+	})
+	switch {
+	case changesByRound(shared.Root, nil):
+		return true
+	case shared.Sharing == plan.Materialized:
+		return false
+	case uses == 1:
+		return true
+	case !repeatable || nodes*uses > maxCopiedNodes:
+		return false
+	case shared.Sharing == plan.NotMaterialized:
+		return true
+	}
+	// Reading files again costs about what storing their rows does. Joining again
+	// pays only when runtime filters can then cut the joins' inputs down.
+	return breakers == 0 && (joins == 0 || uses == 2 && o.Filters.Mode == rf.Pushdown)
+}
+
+// copyPlan returns a copy of the tree at root with columns of its own, and exprs over that copy.
+func (o *optimizer) copyPlan(root plan.Node, exprs []*expr.Expr) (plan.Node, []*expr.Expr) {
+	var defined []expr.ColumnID
+	plan.Walk(root, func(n plan.Node) { defined = append(defined, n.Outputs()...) })
+	slices.Sort(defined)
+	root = plan.Clone(root)
+	_, renamed := renumber(o.q, root, slices.Compact(defined))
+	return root, substituteAll(exprs, renamed)
+}
+
+func substituteAll(exprs []*expr.Expr, with map[expr.ColumnID]*expr.Expr) []*expr.Expr {
+	out := make([]*expr.Expr, len(exprs))
+	for i, e := range exprs {
+		out[i] = e.Substitute(with)
+	}
+	return out
+}
+
+// definitions maps each column to the expression that computes it.
+func definitions(columns []expr.ColumnID, exprs []*expr.Expr) map[expr.ColumnID]*expr.Expr {
+	defs := make(map[expr.ColumnID]*expr.Expr, len(columns))
+	for i, id := range columns {
+		defs[id] = exprs[i]
+	}
+	return defs
+}
