@@ -114,6 +114,9 @@ type ConditionCounters struct {
 	Nanos                      atomic.Int64
 }
 
+// Dropped returns the rows that were skipped or removed.
+func (c *ConditionCounters) Dropped() int64 { return c.Skipped.Load() + c.Removed.Load() }
+
 // ScanCounters is what a scan read, of what there is. A format adds to them as it goes.
 type ScanCounters struct {
 	Bytes, TotalBytes         atomic.Int64

@@ -45,8 +45,20 @@ func (k *Keys) eachHash(visit func(hashes []uint64)) error {
 	})
 }
 
-// BuildRange returns the filter that has only the keys' ranges.
-func BuildRange(k *Keys) (*Filter, error) {
+// BuildBound returns the filter for an inequality on one key: the probe side's
+// must lie below, or else above, some key of the build side.
+func BuildBound(k *Keys, below bool) (*Filter, error) {
+	f, err := buildRange(k)
+	if r := &f.Ranges[0]; below {
+		r.Min = vec.NullValue(r.Min.Type)
+	} else {
+		r.Max = vec.NullValue(r.Max.Type)
+	}
+	return f, err
+}
+
+// buildRange returns the filter that has only the keys' ranges.
+func buildRange(k *Keys) (*Filter, error) {
 	f := &Filter{Keys: k.Rows}
 	for _, t := range k.Types {
 		f.Ranges = append(f.Ranges, EmptyRange(t))
@@ -67,7 +79,7 @@ func BuildRange(k *Keys) (*Filter, error) {
 // Build returns the filter for an equality on the keys. For several columns that
 // no Bloom filter would pay for, it returns nil.
 func Build(k *Keys, request Request) (*Filter, error) {
-	f, err := BuildRange(k)
+	f, err := buildRange(k)
 	if err != nil || f.Empty() {
 		return f, err
 	}

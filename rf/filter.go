@@ -64,6 +64,15 @@ func (f *Filter) Bytes() int64 {
 	return 0
 }
 
+// Cost returns about the nanoseconds that a row takes to fetch and test.
+func (f *Filter) Cost() float64 {
+	cost := 0.5 + 2*float64(vec.Bit(f.bloom != nil || f.list != nil))
+	for _, r := range f.Ranges {
+		cost += 1 + 4*float64(vec.Bit(r.Min.Type.Physical() == vec.Str))
+	}
+	return cost
+}
+
 // Hashes returns a Bloom filter's number of hash functions, else 0.
 func (f *Filter) Hashes() int {
 	if f.bloom == nil {

@@ -148,3 +148,10 @@ func Where(buf []uint32, flags []bool, want bool) []uint32 {
 	}
 	return buf[:n]
 }
+
+// Count fills a Flat I64 vector with first, first+step and so on.
+func (v *Vector) Count(first, step int64) {
+	for i := range v.I64 {
+		v.I64[i] = first + int64(i)*step
+	}
+}
