@@ -1,0 +1,268 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"rfq/explain"
+	"rfq/expr"
+	"rfq/plan"
+)
+
+// reporter turns a runner's plan and counters into an explain.Report.
+type reporter struct {
+	*runner
+	ids, filteringIDs map[plan.Node]int
+	lastID            int
+}
+
+func (r *runner) report(analyzed bool) *explain.Report {
+	p := &reporter{runner: r, ids: map[plan.Node]int{}, filteringIDs: map[plan.Node]int{}}
+	report := &explain.Report{
+		Analyzed: analyzed, Mode: r.options.Filters.Mode.String(), Threads: r.ctx.Threads,
+		PeakMemory: r.ctx.Memory.Peak(), SpilledBytes: r.ctx.Memory.Spilled(), Root: p.tree(r.q.Root),
+	}
+	for _, shared := range r.q.SharedPlans() {
+		node := p.newNode("Shared", shared.Name)
+		input := p.tree(shared.Root)
+		node.Inputs, node.Rows, node.EstimatedRows = []*explain.Node{input}, input.Rows, input.EstimatedRows
+		counters := &r.sharedState(shared).counters
+		node.Time, node.SpilledBytes = time.Duration(counters.Nanos.Load()), counters.Spilled.Load()
+		report.Shared = append(report.Shared, node)
+	}
+	for _, filter := range r.filters {
+		report.Filters = append(report.Filters, p.filter(filter, analyzed))
+	}
+	slices.SortStableFunc(report.Filters, func(a, b *explain.Filter) int { return a.Source - b.Source })
+	for i, filter := range report.Filters {
+		filter.ID = i + 1
+	}
+	return report
+}
+
+func (p *reporter) newNode(name, detail string) *explain.Node {
+	p.lastID++
+	return &explain.Node{ID: p.lastID, Name: name, Detail: detail}
+}
+
+func (p *reporter) tree(n plan.Node) *explain.Node {
+	counters := p.state(n).filtering
+	if counters == nil {
+		return p.node(n)
+	}
+	node := p.newNode("RuntimeFilter", "")
+	p.filteringIDs[n] = node.ID
+	node.Inputs = []*explain.Node{p.node(n)}
+	node.Rows, node.Time, node.EstimatedRows = counters.Rows.Load(), time.Duration(counters.Nanos.Load()), node.Inputs[0].EstimatedRows
+	return node
+}
+
+func (p *reporter) node(n plan.Node) *explain.Node {
+	state := p.state(n)
+	if project, ok := n.(*plan.Project); ok && len(computedIn(project)) == 0 {
+		return p.tree(project.Input)
+	}
+	node := p.newNode(p.title(n))
+	p.ids[n] = node.ID
+	node.EstimatedRows = int64(min(math.Round(p.q.Estimates[n]), math.MaxInt64/2))
+	node.Rows, node.Notes = state.Rows.Load(), state.notes
+	node.Time = time.Duration(state.Nanos.Load() + state.helpers.Nanos.Load())
+	node.SpilledBytes = state.Spilled.Load() + state.helpers.Spilled.Load()
+	for _, input := range n.Inputs() {
+		node.Inputs = append(node.Inputs, p.tree(*input))
+	}
+	switch n := n.(type) {
+	case *plan.Project: // nobody may have asked for what it computes
+		node.Rows = node.Inputs[0].Rows
+	case *plan.Scan:
+		node.Scan = p.scan(state.scan)
+	case *plan.Join:
+		if n.NoFilter != "" {
+			node.Notes = append(node.Notes, "no runtime filter: "+n.NoFilter)
+		}
+	}
+	return node
+}
+
+func computedIn(n *plan.Project) []*expr.Expr {
+	return slices.DeleteFunc(slices.Clone(n.Exprs), func(e *expr.Expr) bool { return e.Op == expr.OpColumn || e.Op == expr.OpConst })
+}
+
+// title returns what a node is called, and its particulars.
+func (p *reporter) title(n plan.Node) (name, detail string) {
+	switch n := n.(type) {
+	case *plan.Scan:
+		if detail = n.Table.Name; len(n.Table.Files) == 1 {
+			detail = n.Table.Files[0].Path
+		}
+		return n.Table.Format.Name() + " Scan", detail
+	case *plan.Filter:
+		return "Filter", p.sql(expr.And(n.Conditions...))
+	case *plan.Project:
+		return "Project", p.sql(computedIn(n)...)
+	case *plan.Join:
+		return p.joinTitle(n)
+	case *plan.Aggregate:
+		var parts []string
+		for _, call := range n.Calls {
+			parts = append(parts, p.call(call))
+		}
+		if len(n.Keys) > 0 {
+			detail = " by " + p.sql(n.Keys...)
+		}
+		return "Aggregate", strings.TrimSpace(strings.Join(parts, ", ") + detail)
+	case *plan.Window:
+		var parts []string
+		for _, call := range n.Calls {
+			parts = append(parts, p.call(&call.Aggregate))
+		}
+		if detail = strings.Join(parts, ", "); len(n.Partition) > 0 {
+			detail += " per " + p.sql(n.Partition...)
+		}
+		return "Window", detail + p.ordering(" by ", n.Order)
+	case *plan.Sort:
+		if n.Top > 0 {
+			return "Top-N", p.ordering(humanize.Comma(n.Top)+" by ", n.Keys)
+		}
+		return "Sort", p.ordering("", n.Keys)
+	case *plan.Limit:
+		if n.Count != plan.NoLimit {
+			detail = humanize.Comma(n.Count)
+		}
+		if n.Offset > 0 {
+			detail = strings.TrimSpace(detail + " offset " + humanize.Comma(n.Offset))
+		}
+		return "Limit", detail
+	case *plan.SharedScan:
+		return "Shared Scan", n.Shared.Name
+	case *plan.Recursive:
+		return "Recursive Union", n.Work.Name
+	case *plan.Union:
+		return "Union All", ""
+	case *plan.Series:
+		return "Series", fmt.Sprintf("%s to %s", n.Start, n.Stop)
+	}
+	return "Values", ""
+}
+
+func (p *reporter) joinTitle(n *plan.Join) (name, detail string) {
+	switch spec := &p.joins[n].spec; {
+	case len(spec.Keys) > 0:
+		name = "Hash Join"
+	case spec.Lower != nil || spec.Upper != nil:
+		name = "Range Join"
+	default:
+		name = "Loop Join"
+	}
+	if detail = n.Kind.String(); len(plan.Uses(n)) > 0 {
+		detail += " on " + p.sql(expr.And(plan.Uses(n)...))
+	}
+	return name, strings.TrimPrefix(detail, "inner on ")
+}
+
+func (p *reporter) sql(exprs ...*expr.Expr) string {
+	var parts []string
+	for _, e := range exprs {
+		parts = append(parts, e.Format(func(id expr.ColumnID) string { return p.q.Columns[id].Name }))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *reporter) call(call *expr.Aggregate) string {
+	args := p.sql(call.Args...)
+	if call.Distinct {
+		args = "distinct " + args
+	} else if call.Name == "count" {
+		args = cmp.Or(args, "*")
+	}
+	return call.Name + "(" + args + ")"
+}
+
+func (p *reporter) ordering(prefix string, keys []expr.SortKey) (text string) {
+	for _, key := range keys {
+		if text, prefix = text+prefix+p.sql(key.Expr), ", "; key.Descending {
+			text += " desc"
+		}
+	}
+	return text
+}
+
+func (p *reporter) scan(s *scanState) *explain.Scan {
+	n, c := s.node, &s.counters
+	scan := &explain.Scan{
+		Columns: []string{}, Files: int64(s.files), TotalFiles: int64(len(n.Table.Files)), Bytes: c.Bytes.Load(),
+		RowGroups: c.RowGroups.Load(), TotalRowGroups: c.TotalRowGroups.Load(),
+	}
+	for _, file := range n.Table.Files {
+		scan.TotalBytes += file.Size()
+	}
+	scan.TotalBytes = cmp.Or(c.TotalBytes.Load(), scan.TotalBytes)
+	columns := n.Table.Columns()
+	for _, field := range n.Fields {
+		scan.Columns = append(scan.Columns, columns[field].Name)
+	}
+	if len(n.Conditions) > 0 {
+		scan.Condition = p.sql(expr.And(n.Conditions...))
+	}
+	for _, condition := range s.static {
+		scan.RemovedByCondition += condition.Counters.Dropped()
+	}
+	if p.pushesDown() {
+		for _, target := range p.targetsAt(n) {
+			scan.RemovedByRuntimeFilter += target.condition.Counters.Dropped()
+		}
+	}
+	return scan
+}
+
+func (p *reporter) filter(f *filterState, analyzed bool) *explain.Filter {
+	var keys []*expr.Expr
+	for _, key := range f.Keys {
+		keys = append(keys, key.Build)
+	}
+	filter := &explain.Filter{Source: p.ids[f.Source], Key: p.sql(keys...), BuildTime: f.buildTime}
+	built := f.built
+	if f.moving != nil {
+		built = f.moving.Filter()
+	}
+	switch {
+	case built != nil:
+		filter.Kind, filter.Keys, filter.Bytes, filter.Hashes = built.Kind(), int64(built.Keys), built.Bytes(), built.Hashes()
+		filter.TargetFPR, filter.Notes = built.TargetFPR, built.Notes
+		var ranges []string
+		for _, r := range built.Ranges {
+			ranges = append(ranges, r.String())
+		}
+		filter.Range = strings.Join(ranges, " ")
+	case analyzed:
+		filter.Notes = []string{cmp.Or(f.skipped, "not built: the query did not get to its join")}
+	}
+	for _, target := range f.targets {
+		filter.Targets = append(filter.Targets, p.target(target))
+	}
+	return filter
+}
+
+func (p *reporter) target(t *targetState) *explain.Target {
+	c := &t.condition.Counters
+	target := &explain.Target{
+		Node: cmp.Or(p.filteringIDs[t.Node], p.ids[t.Node]), Key: p.sql(t.Keys...),
+		RowsIn: c.Skipped.Load() + c.Tested.Load() + c.Unchecked.Load(), RowsRemoved: c.Dropped(), RowsSkipped: c.Skipped.Load(),
+		Files: c.Files.Load(), RowGroups: c.RowGroups.Load(), Pages: c.Pages.Load(), Time: time.Duration(c.Nanos.Load()),
+	}
+	if t.use != nil {
+		if rate, ok := t.use.MeasuredFPR(); ok {
+			target.MeasuredFPR = &rate
+		}
+	}
+	if unchecked := c.Unchecked.Load(); unchecked > 0 {
+		target.Notes = []string{fmt.Sprintf("paused for %s rows, since it removed under a tenth of those it tested", humanize.Comma(unchecked))}
+	}
+	return target
+}
