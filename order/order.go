@@ -26,8 +26,7 @@ type WindowSpec struct {
 	Output    []*expr.Expr
 }
 
-// NewSort returns a sink whose result is its rows in order.
-func NewSort(*exec.Context, SortSpec, *exec.Counters) exec.Breaker { panic("sorting is not written yet") }
-
 // NewWindow returns a sink whose result is its rows with their windows' values.
-func NewWindow(*exec.Context, WindowSpec, *exec.Counters) exec.Breaker { panic("windows are not written yet") }
+func NewWindow(*exec.Context, WindowSpec, *exec.Counters) exec.Breaker {
+	panic("windows are not written yet")
+}
