@@ -55,7 +55,7 @@ func relaxSingle(n *plan.Join) {
 	case n.Kind != plan.Single:
 	case atMostOneRow(n.Right):
 		n.Kind = plan.Left
-	case len(n.Conditions) == 0:
+	case len(n.Conditions) == 0 && !atMostOneRow(n.Left):
 		n.Kind, n.Right = plan.Inner, &plan.Join{Kind: plan.Single, Left: &plan.Values{Rows: [][]*expr.Expr{{}}}, Right: n.Right}
 	}
 }
