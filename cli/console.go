@@ -36,9 +36,6 @@ func (c *console) Write(p []byte) (int, error) {
 }
 
 func (c *console) note(text string) {
-	if c.quiet {
-		return
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()

@@ -49,7 +49,9 @@ func (s *settings) action(run func(r *runner, args []string) error) urfave.Actio
 		}
 		s.explain = s.explain || s.planFormat != "" || s.planPath != ""
 		r := &runner{settings: s, console: &console{quiet: s.quiet}}
-		s.engine.Note = r.console.note
+		if !s.quiet {
+			s.engine.Note = r.console.note
+		}
 		r.session = engine.NewSession(s.engine)
 		defer r.session.Close()
 		return run(r, c.Args().Slice())

@@ -114,7 +114,7 @@ func (r *runner) compileJoin(n *plan.Join, want layout) flow {
 		}
 		if r.replaceByFilter(j) {
 			state.note("done by its exact filter alone")
-			return probe(to.through(exec.Pick(j.spec.ProbeOutput), &state.Counters))
+			return probe(to.through(exec.Pick(j.spec.ProbeOutput), &state.Counters).through(witness{&j.spec.Found.Match}, &state.helpers))
 		}
 		if j.findsNothing() {
 			state.note("its probe side was not read, since its build side is empty")

@@ -64,6 +64,11 @@ func (st *statement) query(query *sql.Query, out writer.Output) (report *explain
 			report = r.report(!st.planOnly)
 			report.Planning, report.Total = planning, time.Since(start)
 		}
+		if !st.planOnly && st.Options.Note != nil {
+			for _, hint := range r.hints() {
+				st.notes.add(hint)
+			}
+		}
 		return nil
 	})
 	return report, err

@@ -166,10 +166,10 @@ func (p *reporter) joinTitle(n *plan.Join) (name, detail string) {
 	return name, strings.TrimPrefix(detail, "inner on ")
 }
 
-func (p *reporter) sql(exprs ...*expr.Expr) string {
+func (r *runner) sql(exprs ...*expr.Expr) string {
 	var parts []string
 	for _, e := range exprs {
-		parts = append(parts, e.Format(func(id expr.ColumnID) string { return p.q.Columns[id].Name }))
+		parts = append(parts, e.Format(func(id expr.ColumnID) string { return r.q.Columns[id].Name }))
 	}
 	return strings.Join(parts, ", ")
 }

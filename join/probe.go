@@ -148,6 +148,7 @@ func (p *prober) sift(b *vec.Batch, t *test, left, right []uint32) error {
 		vec.Take(right, right, keep)
 	}
 	p.kept = rowPairs{left[:n], right[:n]}
+	p.spec.Found.Match.RaiseIf(n > 0 && t == &p.residual)
 	return p.w.Err()
 }
 

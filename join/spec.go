@@ -30,6 +30,8 @@ type Spec struct {
 	Unknown *Condition
 	// The result has these columns, then a Mark join's mark.
 	ProbeOutput, BuildOutput []int
+	// Found is the one field that the join writes.
+	Found Findings
 }
 
 // Key pairs a column of each side.

@@ -133,6 +133,7 @@ func (t *table) matchableRows() []uint32 {
 		}
 	}
 	t.untestable = vec.Where(nil, untestable.Nulls, true)
+	t.spec.Found.NullKey.RaiseIf(len(t.untestable) > 0)
 	return rows
 }
 
