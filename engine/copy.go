@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"strconv"
 	"strings"
 
 	"rfq/sql"
@@ -15,11 +16,18 @@ func copyTarget(statement *sql.Copy) (writer.Output, error) {
 		if !ok {
 			return nil, sql.Errorf(option.Name.Pos, "the COPY option %s takes one word, number or quoted text", option.Name.Name)
 		}
+		var err error
 		switch word := strings.ToLower(value.Text); strings.ToLower(option.Name.Name) {
 		case "format":
 			options.Format = writer.Format(word)
 		case "compression", "codec":
-			options.Compression = writer.Compression(word)
+			if options.Compression = writer.Compression(word); word == "uncompressed" {
+				options.Compression = writer.Uncompressed
+			}
+		case "row_group_size":
+			options.GroupRows, err = rowCount(option, word)
+		case "page_size":
+			options.PageRows, err = rowCount(option, word)
 		case "delimiter", "delim", "sep":
 			options.Delimiter = strings.ReplaceAll(value.Text, `\t`, "\t")
 		case "null", "nullstr":
@@ -29,11 +37,22 @@ func copyTarget(statement *sql.Copy) (writer.Output, error) {
 				return nil, sql.Errorf(option.Name.Pos, "HEADER is true or false, not %s", value.Text)
 			}
 		default:
-			return nil, sql.Errorf(option.Name.Pos, "COPY has no option %s; it takes FORMAT, HEADER, DELIMITER, NULL and COMPRESSION", option.Name.Name)
+			return nil, sql.Errorf(option.Name.Pos, "COPY has no option %s; it takes FORMAT, HEADER, DELIMITER, NULL, COMPRESSION, ROW_GROUP_SIZE and PAGE_SIZE", option.Name.Name)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	if err := options.ForPath(statement.Path).Check(); err != nil {
 		return nil, sql.Errorf(statement.Position(), "%v", err)
 	}
 	return writer.File(statement.Path, options), nil
+}
+
+func rowCount(option sql.NamedArg, text string) (int, error) {
+	rows, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || rows < 1 {
+		return 0, sql.Errorf(option.Name.Pos, "%s is a number of rows, from 1 to 2 billion, not %s", strings.ToUpper(option.Name.Name), text)
+	}
+	return int(rows), nil
 }

@@ -16,6 +16,7 @@ const (
 	Uncompressed Compression = "none"
 	Gzip         Compression = "gzip"
 	Zstd         Compression = "zstd"
+	Snappy       Compression = "snappy" // of Parquet only, and its default
 )
 
 // compressionOf also knows extensions that cannot be written, so that such a

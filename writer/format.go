@@ -2,6 +2,7 @@ package writer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,7 @@ const (
 	JSON     Format = "json"
 	JSONL    Format = "jsonl"
 	Markdown Format = "markdown"
+	Parquet  Format = "parquet"
 )
 
 type formatEntry struct {
@@ -36,6 +38,7 @@ var formats = []formatEntry{
 	{JSON, []string{".json"}, openJSON},
 	{JSONL, []string{".jsonl", ".ndjson"}, openJSONL},
 	{Markdown, []string{".md", ".markdown"}, openMarkdown},
+	{Parquet, []string{".parquet", ".parq", ".pq"}, openParquet},
 }
 
 // Formats returns the names of the formats.
@@ -81,6 +84,8 @@ func (o Options) Check() error {
 		return fmt.Errorf("there is no output format %q; use one of %s", o.Format, strings.Join(Formats(), ", "))
 	case o.Delimiter != "" && !delimited:
 		return fmt.Errorf("%s output has no delimiter; use csv or tsv", o.Format)
+	case o.Format != Parquet && (o.GroupRows != 0 || o.PageRows != 0 || o.Compression == Snappy):
+		return errors.New("row groups, pages and Snappy compression are for Parquet output only")
 	case strings.ContainsAny(o.Delimiter, reserved):
 		return fmt.Errorf("the delimiter %q may not hold a double quote or a line break", o.Delimiter)
 	case delimited && (strings.ContainsAny(o.Null, reserved) || strings.Contains(o.Null, o.delimiter())):

@@ -33,6 +33,9 @@ type Options struct {
 	Null        string // the text of NULL, if not the format's own
 	Delimiter   string // of CSV and TSV, if not the format's own
 
+	// For Parquet, the most rows in a row group and in a page. Zero means the default.
+	GroupRows, PageRows int
+
 	// For Table. Zero means no limit.
 	Width, MaxRows int
 	Color          bool
