@@ -39,24 +39,24 @@ func runBatch(ctx context.Context, o options, first int, found *findings) (err e
 	if err := errors.Join(os.Mkdir(filepath.Join(b.dir, "parquet"), 0o755), os.Mkdir(filepath.Join(b.dir, "csv"), 0o755)); err != nil {
 		return err
 	}
-	b.tables = grammar.Tables(rand.New(rand.NewPCG(^o.seed, uint64(first))), b.dir)
+	random := rand.New(rand.NewPCG(^o.seed, uint64(first)))
+	b.tables = grammar.Tables(random, b.dir)
 	if err := b.open(); err != nil {
 		return err
 	}
-	for i := first; i < min(first+batchSize, o.count) && ctx.Err() == nil && found.kinds() < o.enough; i++ {
-		random := rand.New(rand.NewPCG(o.seed, uint64(i)))
-		switch query := grammar.Query(random); {
-		case o.skip != "" && skip.MatchString(query.String()):
-		case o.mutate:
-			if err := b.tryMutation(query.String(), random); err != nil {
-				return err
-			}
-		default:
-			b.compare(query, randomSetting(random))
+	var queries []*grammar.Node
+	for i := first; i < min(first+batchSize, o.count); i++ {
+		if query := grammar.Query(rand.New(rand.NewPCG(o.seed, uint64(i)))); o.skip == "" || !skip.MatchString(query.String()) {
+			queries = append(queries, query)
 		}
 	}
-	return nil
+	if o.mutate {
+		return b.mutateAll(queries, random)
+	}
+	return b.compareAll(queries, random)
 }
+
+func (b *batch) goesOn() bool { return b.ctx.Err() == nil && b.found.kinds() < b.enough }
 
 func (b *batch) open() error {
 	db, err := duckdb.Open(map[string]string{"threads": "1", "memory_limit": "1GB", "temp_directory": "", "autoinstall_known_extensions": "false"})

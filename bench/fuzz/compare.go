@@ -39,16 +39,12 @@ const (
 	timeout = 20 * time.Second
 )
 
-// compare tries one query, and shrinks and records it if rfq differs from DuckDB.
-func (b *batch) compare(query *grammar.Node, s setting) {
-	want, err := answer.Ask(b.oracle, query.String())
-	if err != nil {
-		b.found.oracleRefused(gist(err.Error()), query.String())
-		return
-	}
-	d := b.judge(query.String(), s, want)
+// compare runs by itself a query that differed in a script, and shrinks and records it.
+func (b *batch) compare(t trial, s setting) {
+	query := t.query
+	d := b.judge(query.String(), s, t.want)
 	if d.kind == "" {
-		b.found.agreed()
+		b.record(difference{kind: "differs only in a script, or only sometimes"}, query.String(), filepath.Join(b.dir, s.format), s.flags)
 		return
 	}
 	// A message tells its fault from others at once. A wrong result does so only when shrunk.
@@ -125,19 +121,19 @@ func (b *batch) judge(sql string, s setting, want *answer.Answer) difference {
 var crashSigns = regexp.MustCompile(`(?i)panic|goroutine \d|runtime error|internal error|fatal error`)
 
 func (b *batch) runRFQ(sql, dir, flags string) (string, difference) {
-	result, err := program.Command{Args: append([]string{b.rfq, sql, "--dir", dir}, strings.Fields(flags)...), Timeout: timeout}.Output()
+	result, err := program.Command{Args: append([]string{b.rfq, "--dir", dir}, strings.Fields(flags)...), Stdin: sql, Timeout: timeout}.Output()
 	failure, exited := errors.AsType[*program.Failure](err)
 	switch {
 	case err == nil:
 		return result, difference{}
 	case errors.Is(err, program.ErrTimeout):
-		return "", difference{hang, err.Error()}
+		return result, difference{hang, err.Error()}
 	case !exited:
-		return "", difference{crash + "cannot start", err.Error()}
+		return result, difference{crash + "cannot start", err.Error()}
 	case failure.Code < 1 || failure.Code > 3 || crashSigns.MatchString(failure.Stderr):
-		return "", difference{crash + gist(failure.Stderr), err.Error()}
+		return result, difference{crash + gist(failure.Stderr), err.Error()}
 	}
-	return "", difference{refused + gist(failure.Stderr), failure.Stderr}
+	return result, difference{refused + gist(failure.Stderr), failure.Stderr}
 }
 
 var particulars = regexp.MustCompile(`"[^"]*"|'[^']*'|\S*\d\S*`)

@@ -27,7 +27,7 @@ type options struct {
 }
 
 // batchSize queries share one set of tables.
-const batchSize = 100
+const batchSize = 200
 
 func main() {
 	log.SetFlags(0)

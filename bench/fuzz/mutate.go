@@ -8,11 +8,19 @@ import (
 	"regexp"
 	"strings"
 
+	"rfq/bench/fuzz/grammar"
 	"rfq/bench/sqltext"
 )
 
 // rewrittenText matches what only rfq's translation for its parser could have put into a message.
 var rewrittenText = regexp.MustCompile("\\$[a-z]|at position \\d+|`[a-z]\\w*`\\.`")
+
+func (b *batch) mutateAll(queries []*grammar.Node, random *rand.Rand) (err error) {
+	for i := 0; i < len(queries) && err == nil && b.goesOn(); i++ {
+		err = b.tryMutation(queries[i].String(), random)
+	}
+	return err
+}
 
 // tryMutation deletes or doubles one token of the query, or of one from the corpus.
 func (b *batch) tryMutation(sql string, random *rand.Rand) error {

@@ -157,7 +157,7 @@ func (g *generator) sortKeys(s scope, least int) []*Node {
 
 // aggregate takes nothing from outer queries, where it would be their aggregate.
 func (g *generator) aggregate(c class, rows scope) *Node {
-	rows.outer, rows.flat = nil, true
+	rows.outer, rows.flat = nil, g.chance(90)
 	var call *Node
 	switch {
 	case c == text && g.chance(30):
@@ -180,7 +180,7 @@ func (g *generator) clause(percent int, pattern string, content func() *Node) *N
 }
 
 func (g *generator) window(c class, s scope) *Node {
-	s.windows, s.flat, s.outer = false, true, nil
+	s.windows, s.flat, s.outer = false, g.chance(90), g.sometimes(s.outer)
 	partition := g.clause(60, "partition by % ", func() *Node { return list(several(g, 1, 2, func() *Node { return g.key(s).node })) })
 	over := func(patterns []string, order []*Node, frame string) *Node {
 		return phrase("% over (%order by %"+g.choose(frame)+")", g.expand(patterns, c, s, 1), partition, commas(order))
@@ -219,6 +219,11 @@ func (g *generator) visible(s scope) []column {
 
 func (g *generator) subqueryTest(s scope) *Node {
 	c := pick(g, exactClasses)
+	if g.chance(4) { // With a NULL in a row, DuckDB departs from the standard.
+		pair := "(coalesce(%, 0), coalesce(%, ''))"
+		rows := phrase("select coalesce(c1, 0), coalesce(c2, '') from (%) "+g.name("x"), g.subquery([]class{integer, text}, nil))
+		return phrase(g.choose("("+pair+" [;not ]in (%))"), g.leaf(integer, s), g.leaf(text, s), rows)
+	}
 	rows := g.subquery([]class{c}, g.visible(s))
 	if g.chance(35) {
 		return phrase(g.choose("([;not ]exists (%))"), rows)

@@ -91,7 +91,7 @@ func (g *generator) joins(tables int, outer []column) (*Node, scope) {
 		onRight = 2
 	}
 	left, l := g.joins(tables-onRight, outer)
-	right, r := g.joins(onRight, nil)
+	right, r := g.joins(onRight, g.sometimes(outer))
 	if onRight > 1 {
 		right = phrase("(%)", right).as(source)
 	}
@@ -100,12 +100,17 @@ func (g *generator) joins(tables int, outer []column) (*Node, scope) {
 		both.identity = slices.Concat(l.identity, r.identity)
 	}
 	kind := g.choose("[join;join;inner join;left join;left outer join;right join;full join;semi join;anti join;cross join]")
-	condition := phrase(" on %", g.joinCondition(l, r))
+	condition := phrase(" on %", g.joinCondition(l, r, g.sometimes(outer)))
 	switch shared := sharedNames(l, r); {
 	case kind == "cross join":
 		condition = new(Node)
 	case tables == 2 && len(shared) > 0 && g.chance(12):
-		condition = fixed(" using (" + pick(g, shared) + ")")
+		name := pick(g, shared)
+		condition = fixed(" using (" + name + ")")
+		if i := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); i >= 0 && g.chance(60) {
+			merged := column{fixed(name), fields[i].class}
+			both.columns = append(both.columns, merged, merged, merged, merged)
+		}
 	case tables == 2 && len(shared) > 0 && g.chance(3):
 		kind, condition = "natural "+kind, new(Node)
 	}
@@ -133,8 +138,16 @@ func sharedNames(left, right scope) []string {
 	return names
 }
 
-func (g *generator) joinCondition(left, right scope) *Node {
-	both := scope{columns: slices.Concat(left.columns, right.columns), flat: true}
+// sometimes returns the outer columns now and then. DuckDB refuses them in some places of a join.
+func (g *generator) sometimes(outer []column) []column {
+	if g.chance(75) {
+		return nil
+	}
+	return outer
+}
+
+func (g *generator) joinCondition(left, right scope, outer []column) *Node {
+	both := scope{columns: slices.Concat(left.columns, right.columns), outer: outer, flat: g.chance(70)}
 	condition := g.link(left.columns, right.columns)
 	for g.chance(35) {
 		other := g.link(left.columns, right.columns)
@@ -157,7 +170,18 @@ func (g *generator) link(left, right []column) *Node {
 	if r == nil || g.chance(12) {
 		r = g.expression(c, scope{columns: right, flat: true}, 1)
 	}
+	if high := g.columnOf(c, right); high != nil && g.chance(6) {
+		return phrase(g.choose("(% between % and %)"), l.node, r, high).as(boolean)
+	}
 	return phrase(g.choose("(% [=;=;=;=;=;=;is not distinct from;[<;<=;>;>=;<>]] %)"), l.node, r).as(boolean)
+}
+
+// lateral joins a subquery that uses the columns to its left.
+func (g *generator) lateral(from *Node, left scope) (*Node, scope) {
+	alias, classes := g.name("x"), g.classes()
+	pattern := g.choose("%[, lateral (%) ?; cross join lateral (%) ?; join lateral (%) ? on true; left join lateral (%) ? on true]")
+	joined := phrase(strings.Replace(pattern, "?", alias, 1), from, g.subquery(classes, left.columns))
+	return joined.as(source), scope{columns: slices.Concat(left.columns, relation{columns: numbered(classes)}.scope(alias).columns)}
 }
 
 // fromWhere returns a FROM and a WHERE clause, and the scope of their rows.
@@ -172,6 +196,9 @@ func (g *generator) fromWhere(outer []column) (*Node, scope) {
 		other, o := g.table(nil)
 		conditions = append(conditions, optional(g.link(s.columns, o.columns)))
 		from, s = phrase("%, %", from, other).as(source), scope{columns: slices.Concat(s.columns, o.columns)}
+	}
+	if g.subqueries > 0 && g.chance(6) {
+		from, s = g.lateral(from, s)
 	}
 	s.outer = outer
 	if len(outer) > 0 && g.chance(80) {

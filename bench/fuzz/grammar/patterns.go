@@ -89,11 +89,11 @@ var scalars = map[class][]string{
 	},
 }
 
-var anyAggregate = []string{"[min;max]({T})"}
+var anyAggregate = []string{"[min;max]({T})", "[min;max]({T})", "quantile_disc({T}, [0.25;0.5;1])"}
 
 // aggregates do not depend on the order of their input.
 var aggregates = map[class][]string{
-	integer:     {"count(*)", "count([;distinct ]{U})", "sum([;;distinct ]{int})"},
+	integer:     {"count(*)", "count([;distinct ]{U})", "sum([;;distinct ]{int})", "sum({int})", "[count_if({bool});bit_[and;or;xor](cast({int} as bigint))]"},
 	decimal:     {"sum([;;distinct ]{dec})"},
 	double:      {"sum({dbl})", "median([{int};{dbl}])", "quantile_cont({dbl}, [0.25;0.5])"},
 	boolean:     {"[bool_and;bool_or]({bool})"},
@@ -106,12 +106,12 @@ var (
 
 	numberings = map[class][]string{integer: {"row_number()", "ntile([1;2;3;7])"}}
 	anyOffset  = []string{"[lag;lead]({T}[;, 2;, 0;, 1, {T}])"}
-	anyInFrame = []string{"[first_value;last_value]({T})", "nth_value({T}, [1;2;3])"}
+	anyInFrame = []string{"[first_value;last_value]({T}[;;; ignore nulls])", "nth_value({T}, [1;2;3])"}
 )
 
 const (
 	direction  = "[;; asc; desc][;;; nulls first; nulls last]"
-	peerFrame  = "[;; range unbounded preceding; range between current row and unbounded following; range between unbounded preceding and unbounded following]"
+	peerFrame  = "[;; range unbounded preceding; range between current row and unbounded following; range between unbounded preceding and unbounded following; groups " + bounds + "]"
 	bounds     = "between [unbounded preceding;3 preceding;1 preceding;current row] and [current row;1 following;2 following;unbounded following]"
 	rowsFrame  = " rows [" + bounds + ";" + bounds + ";2 preceding;between 3 preceding and 1 preceding;between 1 following and 2 following]"
 	valueFrame = " range " + bounds

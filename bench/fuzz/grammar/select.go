@@ -13,9 +13,12 @@ func Query(random *rand.Rand) *Node {
 	classes := g.classes()
 	var body *Node
 	var rows *scope
-	if g.chance(12) {
+	switch {
+	case g.chance(12):
 		body = g.setOperation(classes, nil)
-	} else {
+	case g.chance(5):
+		body = g.shorthand(classes, nil)
+	default:
 		if g.chance(25) {
 			classes = append(classes, approximate)
 		}
@@ -57,9 +60,12 @@ func (g *generator) commonTables() *Node {
 func (g *generator) subquery(classes []class, outer []column) *Node {
 	g.subqueries--
 	var body *Node
-	if g.chance(12) {
+	switch {
+	case g.chance(12):
 		body = g.setOperation(classes, outer)
-	} else {
+	case g.chance(12):
+		body = g.shorthand(classes, outer)
+	default:
 		body, _ = g.block(classes, outer)
 	}
 	return phrase("%%", body, g.clause(12, " order by all"+g.choose("[; desc]")+"%", g.limit)).as(query)
@@ -87,15 +93,50 @@ func (g *generator) block(classes []class, outer []column) (*Node, *scope) {
 	}
 	selecting := s
 	selecting.windows = g.chance(20)
-	var items []*Node
-	for _, f := range numbered(classes) {
-		items = append(items, phrase("% as "+f.name, g.expression(f.class, selecting, g.random.IntN(4))))
-	}
+	items := selectList(classes, func(c class) *Node { return g.expression(c, selecting, g.random.IntN(4)) })
 	qualify := g.clause(4, " qualify %", func() *Node { return phrase(g.choose("% [<=;=;>] [1;2]"), g.window(integer, s)) })
 	if !slices.Contains(classes, approximate) && g.chance(12) {
-		return phrase("select %%%%%", optional(fixed("distinct ")), list(items), from, grouping, qualify).as(query), nil
+		return phrase("select %%%%%", optional(fixed("distinct ")), items, from, grouping, qualify).as(query), nil
 	}
-	return phrase("select %%%%", list(items), from, grouping, qualify).as(query), &s
+	return phrase("select %%%%", items, from, grouping, qualify).as(query), &s
+}
+
+func selectList(classes []class, item func(class) *Node) *Node {
+	var items []*Node
+	for _, f := range numbered(classes) {
+		items = append(items, phrase("% as "+f.name, item(f.class)))
+	}
+	return list(items)
+}
+
+// shorthand returns a SELECT in one of the forms that stand for a longer one.
+func (g *generator) shorthand(classes []class, outer []column) *Node {
+	from, s := g.fromWhere(outer)
+	s.flat = true
+	plain := func(c class) *Node { return g.expression(c, s, 1) }
+	alias := g.name("x")
+	switch {
+	case s.identity != nil && g.chance(35):
+		key := g.key(s).node
+		order := commas(append([]*Node{key, list(g.sortKeys(s, 0))}, s.identity...))
+		return phrase("select * from (select distinct on (%) %% order by %) "+alias, key, selectList(classes, plain), from, order)
+	case g.chance(30):
+		return phrase("select %% group by all", selectList(classes, func(c class) *Node {
+			if key := g.columnOf(c, s.columns); key != nil && g.chance(50) {
+				return key
+			}
+			return g.aggregate(c, s)
+		}), from)
+	case g.chance(35):
+		totals := selectList(classes, func(c class) *Node {
+			return phrase("% over "+alias, g.expand(patternsFor(c, aggregates, anyAggregate), c, s, 1))
+		})
+		return phrase("select %% window "+alias+" as (partition by % order by %)", totals, from, g.key(s).node, commas(g.sortKeys(s, 1)))
+	case g.chance(50):
+		body := phrase(g.choose("[;materialized ](select %%)"), selectList(classes, plain), from)
+		return phrase("select * from (with "+alias+" as % from "+alias+g.choose(" [union all;intersect all] from ")+alias+") "+g.name("x"), body)
+	}
+	return phrase("from (select % as extra, %%) "+alias+" select * exclude (extra)", plain(integer), selectList(classes, plain), from)
 }
 
 // grouping returns the GROUP BY and HAVING clauses, and the scope of the groups.
