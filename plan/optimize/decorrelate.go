@@ -58,10 +58,6 @@ func hasDependentJoin(n plan.Node) bool {
 	})
 }
 
-func anyNode(n plan.Node, test func(plan.Node) bool) bool {
-	return test(n) || slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return anyNode(*input, test) })
-}
-
 // sinkConditions filters n, placing each condition below the dependent joins
 // that it does not need. A dependent join's left side may become a shared plan,
 // which no later pass can filter, and as bound it is often a bare cross product.
@@ -69,7 +65,7 @@ func sinkConditions(n plan.Node, conditions []*expr.Expr) plan.Node {
 	var above []*expr.Expr
 	for _, condition := range conditions {
 		for _, term := range factorTerms(condition) {
-			if isVolatile(term) || !sinkInto(n, term) {
+			if term.Volatile() || !sinkInto(n, term) {
 				above = append(above, term)
 			}
 		}
@@ -136,22 +132,6 @@ func newSubquery(q *plan.Query, n plan.Node) *subquery {
 	return &subquery{q: q, join: join, outer: outer}
 }
 
-func atMostOneRow(n plan.Node) bool {
-	switch n := n.(type) {
-	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Window:
-		return atMostOneRow(*n.Inputs()[0])
-	case *plan.Limit:
-		return n.Count == 0 || n.Count == 1 || atMostOneRow(n.Input)
-	case *plan.Aggregate:
-		return isUngrouped(n)
-	case *plan.Values:
-		return len(n.Rows) <= 1
-	}
-	return false
-}
-
-func isUngrouped(n *plan.Aggregate) bool { return len(n.Keys) == 0 && n.Sets == nil }
-
 // keepsFirstRow reports whether a limit yields a row whenever its input has one.
 func keepsFirstRow(n *plan.Limit) bool { return n.Offset == 0 && n.Count != 0 }
 
@@ -188,50 +168,6 @@ func (s *subquery) isCorrelated(n plan.Node) bool {
 	return anyNode(n, func(n plan.Node) bool { return s.usesOuter(plan.Uses(n)...) })
 }
 
-func usesOnly(e *expr.Expr, columns []expr.ColumnID) bool {
-	return !slices.ContainsFunc(expr.Columns(e), func(id expr.ColumnID) bool { return !slices.Contains(columns, id) })
-}
-
-// factorTerms splits a condition at its ANDs, taking what all branches of an OR
-// have in common as terms of their own.
-func factorTerms(condition *expr.Expr) []*expr.Expr {
-	var terms []*expr.Expr
-	for _, term := range condition.Terms(expr.OpAnd) {
-		branches := term.Terms(expr.OpOr)
-		common := branches[0].Terms(expr.OpAnd)
-		for _, branch := range branches[1:] {
-			others := branch.Terms(expr.OpAnd)
-			common = slices.DeleteFunc(common, func(e *expr.Expr) bool { return isVolatile(e) || !slices.ContainsFunc(others, e.Equal) })
-		}
-		if len(branches) == 1 || len(common) == 0 {
-			terms = append(terms, term)
-			continue
-		}
-		for i, branch := range branches {
-			rest := slices.DeleteFunc(branch.Terms(expr.OpAnd), func(e *expr.Expr) bool { return slices.ContainsFunc(common, e.Equal) })
-			branches[i] = expr.And(rest...)
-		}
-		terms = append(append(terms, common...), expr.Or(branches...))
-	}
-	return terms
-}
-
-func filtered(n plan.Node, conditions []*expr.Expr) plan.Node {
-	if len(conditions) == 0 {
-		return n
-	}
-	return &plan.Filter{Input: n, Conditions: conditions}
-}
-
-// extended returns n with further columns.
-func extended(q *plan.Query, n plan.Node, columns []expr.ColumnID, exprs ...*expr.Expr) plan.Node {
-	if len(columns) == 0 {
-		return n
-	}
-	outputs := n.Outputs()
-	return &plan.Project{Input: n, Columns: slices.Concat(outputs, columns), Exprs: slices.Concat(q.Refs(outputs), exprs)}
-}
-
 // withPresence adds a column that is true, and so NULL only where an outer join pads n.
 func withPresence(q *plan.Query, n plan.Node) (plan.Node, *expr.Expr) {
 	present := q.NewColumn("matched", vec.Boolean.Type())
@@ -248,9 +184,4 @@ func ifElse(conditions []*expr.Expr, value *expr.Expr, otherwise vec.Value) *exp
 
 func firstNonNull(a, b *expr.Expr) *expr.Expr {
 	return &expr.Expr{Op: expr.OpCoalesce, Type: a.Type, Args: []*expr.Expr{a, b}}
-}
-
-// isVolatile reports whether two evaluations of e on one row may differ.
-func isVolatile(e *expr.Expr) bool {
-	return e.Any(func(part *expr.Expr) bool { return part.Op == expr.OpCall && part.Name == "random" })
 }

@@ -134,7 +134,7 @@ func (s *subquery) liftProject(n *plan.Project) (lifted, bool) {
 	for i, e := range below.resolve(n.Exprs) {
 		if !s.usesOuter(e) {
 			project.Columns, project.Exprs = append(project.Columns, n.Columns[i]), append(project.Exprs, e)
-		} else if l.compute(n.Columns[i], e); isVolatile(e) {
+		} else if l.compute(n.Columns[i], e); e.Volatile() {
 			return lifted{}, false // each use would draw another value
 		}
 	}
@@ -185,7 +185,7 @@ func (s *subquery) liftByKey(n plan.Node) (l lifted, keys []*expr.Expr, ok bool)
 		if s.usesOuter(key) {
 			key, value = value, key
 		}
-		if s.usesOuter(key) || !usesOnly(value, s.outer) || isVolatile(key) {
+		if s.usesOuter(key) || !usesOnly(value, s.outer) || key.Volatile() {
 			return l, nil, false
 		}
 		if l.conditions[i] = condition.WithArgs(key, value); !slices.ContainsFunc(keys, key.Equal) {

@@ -1,0 +1,72 @@
+package optimize
+
+import (
+	"slices"
+
+	"rfq/expr"
+	"rfq/plan"
+)
+
+func anyNode(n plan.Node, test func(plan.Node) bool) bool {
+	return test(n) || slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return anyNode(*input, test) })
+}
+
+func atMostOneRow(n plan.Node) bool {
+	switch n := n.(type) {
+	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Window:
+		return atMostOneRow(*n.Inputs()[0])
+	case *plan.Limit:
+		return n.Count == 0 || n.Count == 1 || atMostOneRow(n.Input)
+	case *plan.Aggregate:
+		return isUngrouped(n)
+	case *plan.Values:
+		return len(n.Rows) <= 1
+	}
+	return false
+}
+
+func isUngrouped(n *plan.Aggregate) bool { return len(n.Keys) == 0 && n.Sets == nil }
+
+func usesOnly(e *expr.Expr, columns []expr.ColumnID) bool {
+	return !slices.ContainsFunc(expr.Columns(e), func(id expr.ColumnID) bool { return !slices.Contains(columns, id) })
+}
+
+// factorTerms splits a condition at its ANDs, taking what all branches of an OR
+// have in common as terms of their own.
+func factorTerms(condition *expr.Expr) []*expr.Expr {
+	var terms []*expr.Expr
+	for _, term := range condition.Terms(expr.OpAnd) {
+		branches := term.Terms(expr.OpOr)
+		common := branches[0].Terms(expr.OpAnd)
+		for _, branch := range branches[1:] {
+			others := branch.Terms(expr.OpAnd)
+			common = slices.DeleteFunc(common, func(e *expr.Expr) bool { return e.Volatile() || !slices.ContainsFunc(others, e.Equal) })
+		}
+		if len(branches) == 1 || len(common) == 0 {
+			terms = append(terms, term)
+			continue
+		}
+		for i, branch := range branches {
+			rest := slices.DeleteFunc(branch.Terms(expr.OpAnd), func(e *expr.Expr) bool { return slices.ContainsFunc(common, e.Equal) })
+			branches[i] = expr.And(rest...)
+		}
+		terms = append(append(terms, common...), expr.Or(branches...))
+	}
+	return terms
+}
+
+func filtered(n plan.Node, conditions []*expr.Expr) plan.Node {
+	if len(conditions) == 0 {
+		return n
+	}
+	return &plan.Filter{Input: n, Conditions: conditions}
+}
+
+// extended returns n with further columns.
+func extended(q *plan.Query, n plan.Node, columns []expr.ColumnID, exprs ...*expr.Expr) plan.Node {
+	if len(columns) == 0 {
+		return n
+	}
+	outputs := n.Outputs()
+	return &plan.Project{Input: n, Columns: slices.Concat(outputs, columns), Exprs: slices.Concat(q.Refs(outputs), exprs)}
+}
