@@ -154,7 +154,7 @@ func (s *scope) modifyAggregate(a *expr.Aggregate, call *sql.Call) (err error) {
 	if err := s.checkAmbiguous(call.Pos, a.Args...); err != nil {
 		return err
 	}
-	a.Distinct = call.Distinct
+	a.Distinct = a.Distinct || call.Distinct
 	if call.OrderBy != nil {
 		if a.OrderBy, err = s.sortKeys(call.OrderBy, s.expr); err != nil {
 			return err

@@ -163,10 +163,16 @@ func matching(columns []*column, parts []sql.Ident) []*column {
 			}
 		}
 	}
-	if slices.ContainsFunc(found, func(c *column) bool { return !c.hidden }) {
-		return slices.DeleteFunc(found, func(c *column) bool { return c.hidden })
+	found = preferring(found, func(c *column) bool { return !c.hidden })
+	return preferring(found, func(c *column) bool { return c.merged != nil })
+}
+
+// preferring keeps only the columns that pass the test, if there are any.
+func preferring(columns []*column, test func(*column) bool) []*column {
+	if !slices.ContainsFunc(columns, test) {
+		return columns
 	}
-	return found
+	return slices.DeleteFunc(columns, func(c *column) bool { return !test(c) })
 }
 
 func dotted(parts []sql.Ident) string {
