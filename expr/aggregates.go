@@ -8,6 +8,8 @@ import (
 	"rfq/vec"
 )
 
+const approxCountDistinct = "approx_count_distinct"
+
 // IsAggregate reports whether name is an aggregate function.
 func IsAggregate(name string) bool { return hasKind(name, AggregateFunction) }
 
@@ -30,6 +32,9 @@ func (f *Function) overRows(args []*Expr) (*Aggregate, error) {
 	if err != nil {
 		return nil, err
 	}
+	if call.Name == approxCountDistinct {
+		return &Aggregate{Name: "count", Type: call.Type, Args: args, Distinct: true}, nil
+	}
 	return &Aggregate{Name: call.Name, Type: call.Type, Args: call.Args}, nil
 }
 
@@ -46,6 +51,7 @@ func aggregateFunctions() []Function {
 	ofBoolean, ofAny := returns(vec.Boolean, vec.Boolean), exactly(1, likeFirst)
 	return ofKind(AggregateFunction, []Function{
 		{Name: "count", Aliases: []string{"count_star"}, Signature: "count(*), count(x)", Doc: "The number of rows, or of values that are not NULL.", bind: bindCount},
+		{Name: approxCountDistinct, Signature: "approx_count_distinct(x)", Doc: "count(DISTINCT x), which is exact.", bind: exactly(1, bindCount)},
 		{Name: "count_if", Aliases: []string{"countif"}, Signature: "count_if(condition)", Doc: "The number of rows for which the condition is true.", bind: exactly(1, bindCountIf)},
 		{Name: "sum", Signature: "sum(number)", Doc: "The sum, exact for integers and decimals.", bind: exactly(1, bindTotal)},
 		{Name: "avg", Aliases: []string{"mean"}, Signature: "avg(x)", Doc: "The mean of numbers, times or intervals.", bind: exactly(1, bindAverage)},
@@ -61,7 +67,7 @@ func aggregateFunctions() []Function {
 		{Name: "corr", Signature: "corr(y, x)", Doc: "Pearson's correlation coefficient.", bind: ofPair},
 		{Name: "median", Signature: "median(x)", Doc: "The middle value. Between two it is their mean, or for text the lesser.", bind: exactly(1, bindMedian)},
 		{Name: "quantile_cont", Aliases: []string{"percentile_cont"}, Signature: "quantile_cont(x, fraction)", Doc: "The interpolated quantile. A negative fraction counts from the top.", bind: exactly(2, bindContinuousQuantile)},
-		{Name: "quantile_disc", Aliases: []string{"quantile", "percentile_disc"}, Signature: "quantile_disc(x, fraction)", Doc: "The first value that the fraction of all values reaches.", bind: optional(exactly(2, bindQuantile), 1, oneHalf())},
+		{Name: "quantile_disc", Aliases: []string{"quantile", "percentile_disc", "approx_quantile"}, Signature: "quantile_disc(x, fraction)", Doc: "The first value that the fraction of all values reaches.", bind: optional(exactly(2, bindQuantile), 1, oneHalf())},
 		{Name: "mode", Signature: "mode(x)", Doc: "The most frequent value; of several, the first.", bind: ofAny},
 		{Name: "string_agg", Aliases: []string{"group_concat", "listagg"}, Signature: "string_agg(text [, separator])", Doc: "The values joined by a constant separator, by default a comma.", bind: optional(exactly(2, bindStringAgg), 1, vec.TextValue(","))},
 		{Name: "arg_min", Aliases: []string{"argmin", "min_by"}, Signature: "arg_min(x, by)", Doc: "x of the row with the least `by`, among those where neither is NULL.", bind: exactly(2, likeFirst)},

@@ -127,6 +127,16 @@ func dateFunctions() []Function {
 			bind: returns(vec.Date, vec.Date), kernel: ofFinite(kernel.Map(lastDay)), cost: 10, monotone: always,
 		},
 		{
+			Name: "days_in_month", Signature: "days_in_month(date)", Doc: "The number of days in the date's month.",
+			bind: exactly(1, func(args []*Expr) (*Expr, error) {
+				last, err := Call("last_day", args...)
+				if err != nil {
+					return nil, err
+				}
+				return Call("day", last)
+			}),
+		},
+		{
 			Name: "dayname", Signature: "dayname(date)", Doc: "The English name of the day of the week.", bind: returns(vec.Varchar, vec.Date), cost: 15,
 			kernel: ofFinite(kernel.Map(func(date int64) string { return time.Unix(date*86_400, 0).UTC().Weekday().String() })),
 		},

@@ -12,12 +12,12 @@ func operators() []Function {
 		{
 			Name: "+", Aliases: []string{"add"}, Signature: "a + b",
 			Doc:  "Adds numbers or intervals, days to a date, a time to a date, or an interval to a date, time or timestamp.",
-			bind: arithmetic(bindSum), kernel: sumKernel(1), narrow: true, monotone: shiftsByConstant,
+			bind: additive(bindSum), kernel: sumKernel(1), narrow: true, monotone: shiftsByConstant,
 		},
 		{
 			Name: "-", Aliases: []string{"subtract"}, Signature: "a - b, -a",
 			Doc:  "Subtracts or negates. Two dates differ by days, two timestamps by an interval.",
-			bind: arithmetic(bindDifference), kernel: sumKernel(-1), narrow: true, monotone: shiftsByConstant,
+			bind: additive(bindDifference), kernel: sumKernel(-1), narrow: true, monotone: shiftsByConstant,
 		},
 		{
 			Name: "*", Aliases: []string{"multiply"}, Signature: "a * b", Doc: "Multiplies numbers, or an interval by a number.",
@@ -86,6 +86,18 @@ func arithmetic(bind binder) binder {
 			})
 		}
 		return either(candidates...)(args)
+	}
+}
+
+// additive is arithmetic for + and -. A NULL without a type may be a number, a date or an
+// interval there, so the result has no type either.
+func additive(bind binder) binder {
+	return func(args []*Expr) (*Expr, error) {
+		call, err := arithmetic(bind)(args)
+		if err == nil && slices.ContainsFunc(args, func(e *Expr) bool { return e.Type.Kind == vec.Null }) {
+			return Const(vec.NullValue(vec.Null.Type())), nil
+		}
+		return call, err
 	}
 }
 

@@ -103,6 +103,19 @@ func textFunctions() []Function {
 			kernel: stateless(kernel.Map2(func(a, b string) int64 { return int64(levenshtein.ComputeDistance(a, b)) })),
 		},
 		{
+			Name: "jaro_similarity", Signature: "jaro_similarity(a, b)", Doc: "How alike two texts are, from 0 to 1, by the bytes that they share at near places.",
+			bind: returns(vec.Double, text, text), kernel: similarity(0), cost: 200,
+		},
+		{
+			Name: "jaro_winkler_similarity", Signature: "jaro_winkler_similarity(a, b)", Doc: "jaro_similarity with a bonus for a common start.",
+			bind: returns(vec.Double, text, text), kernel: similarity(0.1), cost: 200,
+		},
+		{
+			Name: "parse_filename", Signature: "parse_filename(path)", Doc: "What follows the last slash or backslash.",
+			bind: returns(text, text), cost: 15,
+			kernel: stateless(kernel.Map(func(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] })),
+		},
+		{
 			Name: "shortest_text", Signature: "shortest_text(number)", Doc: "The number without trailing zeros, which is what a text column is compared with.",
 			bind: ofNumber(func(x *Expr) (*Expr, error) { return called(text.Type(), x), nil }), kernel: textKernel(appendShortest), cost: 30,
 		},
