@@ -11,6 +11,7 @@ import (
 
 // arrange returns the subcommand, the flags, "--" and the other arguments, in
 // that order: urfave/cli silently ignores a flag that follows an argument.
+// For a query, it also strips app of the flags that are not given.
 func arrange(app *urfave.App, args []string) ([]string, error) {
 	root := rootCommand(app)
 	command, all := root, allFlags(root)
@@ -54,8 +55,14 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 		// One spelling, because urfave/cli refuses -t beside --table.
 		arranged = append(arranged, "--"+f.Names()[0]+"="+g.value)
 	}
-	if words == nil || slices.Contains(arranged, "--help=true") {
+	if slices.Contains(arranged, "--help=true") {
 		return arranged, nil
+	}
+	if command == root {
+		// The library's time is quadratic in the flags that it knows, and a small query would notice.
+		app.Commands, app.Flags = nil, slices.DeleteFunc(slices.Clone(app.Flags), func(f urfave.Flag) bool {
+			return !slices.ContainsFunc(given, func(g givenFlag) bool { return findFlag(all, g.name) == f })
+		})
 	}
 	return append(append(arranged, "--"), words...), nil
 }

@@ -101,7 +101,7 @@ func (r *runner) runTrials(ctx context.Context, query sql.Statement, trials []*t
 				return errors.New("the rows with " + t.flags + " differ from those with " + trials[0].flags +
 					"; unless the query leaves them open, as random() or a LIMIT among ties does, please report this")
 			}
-			r.session.Options.Note = func(string) {} // once is enough
+			r.session.Options.Note = nil // once is enough
 			done.Add(1)
 		}
 	}

@@ -39,21 +39,34 @@ func TestText(t *testing.T) {
 │  Runtime Filter 1: c.id → o.id in o.parquet
 │    Bloom, 200 keys, 256 B, 7 hashes, target rate 0.01, range [3, 917], built in 0.00 ms
 ├─ Parquet Scan  o.parquet  (671,809 rows, estimated 700,000, 1.23 s)
-│     Columns: id, total
-│     Read: 3 of 12 row groups, 2.0 KiB of 8.0 KiB
+│     Read: 3 of 12 row groups, 2.0 KiB of 8.0 KiB; columns: id, total
 │     Rows Removed by Pushdown Runtime Filter: 4,328,191
 │       filter 1 on o.id: removed 4,328,191 of 5,000,000 rows (86.6%) in 0.00 ms
 │         skipped 9 row groups and 1 page with 4,000,000 rows
 │         false-positive rate 0.0094, target 0.01
 └─ CSV Scan  c.csv  (1 row, estimated 2, 0.00 ms)
-      Columns: id
-      Read: 1 of 2 files, 0 B of 0 B
+      Read: 1 of 2 files, 0 B of 0 B; columns: id
       Condition: vip
       Rows Removed by Condition: 9
 Total: 2.00 s (planning 0.00 ms), 2 threads, peak memory 1.0 MiB, runtime filters: pushdown
 `
 	if got := rendered(t, Text, joinReport("o.parquet")); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestFilesAreNamedJustEnoughToTellThemApart(t *testing.T) {
+	for _, c := range []struct{ probe, build, wantProbe, wantBuild string }{
+		{"/data/a.parquet", "/data/b.csv", "a.parquet", "b.csv"},
+		{"/data/new/a", "/data/newer/a", "new/a", "newer/a"},
+		{"/data/a.parquet", "b.csv", "/data/a.parquet", "b.csv"},
+	} {
+		r := joinReport(c.probe)
+		probe, build := r.Root.Inputs[0], r.Root.Inputs[1]
+		probe.Scan.TotalFiles, build.Scan.TotalFiles, build.Detail = 1, 1, c.build
+		if got := rendered(t, Text, r); !strings.Contains(got, "Parquet Scan  "+c.wantProbe+" ") || !strings.Contains(got, "CSV Scan  "+c.wantBuild+" ") {
+			t.Errorf("%v: the tree reads\n%s", c, got)
+		}
 	}
 }
 

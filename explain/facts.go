@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -30,6 +31,7 @@ func (r *Report) roots() []*Node {
 // hold the user's text as it is.
 type narrator struct {
 	*Report
+	folder  string // left out of file names
 	nodes   map[int]*Node
 	built   map[int][]*Filter // by the node that builds them
 	applied map[int][]use     // by the node that applies them
@@ -41,7 +43,7 @@ type use struct {
 }
 
 func narrate(r *Report) *narrator {
-	n := &narrator{r, map[int]*Node{}, map[int][]*Filter{}, map[int][]use{}}
+	n := &narrator{r, r.sharedFolder(), map[int]*Node{}, map[int][]*Filter{}, map[int][]use{}}
 	r.Walk(func(node *Node) { n.nodes[node.ID] = node })
 	for _, f := range r.Filters {
 		if f.Source != 0 {
@@ -82,11 +84,8 @@ func (n *narrator) facts(node *Node) []string {
 }
 
 func (n *narrator) scanFacts(s *Scan) []string {
-	columns := "Columns: " + strings.Join(s.Columns, ", ")
-	if len(s.Columns) == 0 {
-		columns += "none"
-	}
-	lines := []string{columns}
+	columns := cmp.Or(strings.Join(s.Columns, ", "), "none")
+	lines := []string{"Columns: " + columns}
 	if n.Analyzed {
 		read := "Read: "
 		if s.TotalFiles > 1 {
@@ -95,7 +94,7 @@ func (n *narrator) scanFacts(s *Scan) []string {
 		if s.TotalRowGroups > 0 {
 			read += humanize.Comma(s.RowGroups) + " of " + count(s.TotalRowGroups, "row group") + ", "
 		}
-		lines = append(lines, read+size(s.Bytes)+" of "+size(s.TotalBytes))
+		lines[0] = read + size(s.Bytes) + " of " + size(s.TotalBytes) + "; columns: " + columns
 	}
 	if s.Condition != "" {
 		lines = append(lines, "Condition: "+s.Condition)
@@ -194,7 +193,7 @@ func (n *narrator) place(t *Target) string {
 	case node == nil:
 		return t.Key
 	case node.Scan != nil:
-		return t.Key + " in " + node.Detail
+		return t.Key + " in " + n.detail(node)
 	default:
 		return t.Key + " in " + node.Name
 	}

@@ -107,7 +107,7 @@ func (a *artist) corner(node *Node) (x, y int) {
 func (a *artist) box(node *Node) box {
 	b := box{
 		Name:    clip(node.Name, boxCharacters),
-		Detail:  clip(node.Detail, boxCharacters),
+		Detail:  clip(a.detail(node), boxCharacters),
 		Rows:    "estimated " + count(node.EstimatedRows, "row"),
 		Tooltip: tooltip(append([]string{node.Name + "  " + node.Detail, a.figures(node)}, a.facts(node)...)),
 		IsScan:  node.Scan != nil,

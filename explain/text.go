@@ -40,7 +40,7 @@ func (n *narrator) tree() string {
 
 // branch writes a node's heading after lead, and all below it after indent.
 func (n *narrator) branch(out *strings.Builder, node *Node, lead, indent string) {
-	heading := strings.TrimSpace(node.Name + "  " + node.Detail)
+	heading := strings.TrimSpace(node.Name + "  " + n.detail(node))
 	out.WriteString(lead + clip(heading, lineWidth) + "  (" + n.figures(node) + ")\n")
 	margin := "   "
 	if len(node.Inputs) > 0 {

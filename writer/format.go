@@ -90,6 +90,8 @@ func (o Options) Check() error {
 		return fmt.Errorf("the delimiter %q may not hold a double quote or a line break", o.Delimiter)
 	case delimited && (strings.ContainsAny(o.Null, reserved) || strings.Contains(o.Null, o.delimiter())):
 		return fmt.Errorf("the text of NULL, %q, may not hold the delimiter, a double quote or a line break", o.Null)
+	case o.Compression != Snappy:
+		return o.Compression.check()
 	}
 	return nil
 }
