@@ -67,6 +67,7 @@ func newApp(s *settings) *urfave.App {
 				Flags:       flags(s.queryFlags(), s.csvFlags(), s.outputFlags(), s.resourceFlags(), otherFlags(s.runsFlag(), s.quietFlag())),
 				Action:      s.action(runTune),
 			},
+			s.filterCommand(),
 			{
 				Name:        "completion",
 				Usage:       "print the completion script for a shell",

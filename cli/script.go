@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"rfq/sql"
@@ -52,6 +54,23 @@ func (r *runner) loadScripts(args []string) ([]*script, error) {
 		}
 	}
 	return nil, usageErrorf(`there is no SQL to run; try rfq "from 'file.csv' limit 10"`)
+}
+
+// prepareQuery runs all but the last statement of a command that takes one query. It returns that, and its script.
+func (r *runner) prepareQuery(ctx context.Context, command string, args []string) (query sql.Statement, last *script, err error) {
+	scripts, err := r.loadScripts(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	last = scripts[len(scripts)-1]
+	if n := len(last.statements); n > 0 {
+		query, last.statements = last.statements[n-1], last.statements[:n-1]
+	}
+	_, isQuery := query.(*sql.Query)
+	if !isQuery || slices.ContainsFunc(scripts, func(s *script) bool { return slices.ContainsFunc(s.statements, hasResult) }) {
+		return nil, nil, usageErrorf("%s takes one query, after any CREATE VIEW statements", command)
+	}
+	return query, last, r.runScripts(ctx, scripts...)
 }
 
 func (r *runner) readScript(path string) (*script, error) {

@@ -52,21 +52,9 @@ func newTrials() []*trial {
 
 func runTune(r *runner, args []string) error {
 	ctx := endOnSignals()
-	scripts, err := r.loadScripts(args)
-	if err != nil {
-		return err
-	}
-	last := scripts[len(scripts)-1]
-	var query sql.Statement
-	if n := len(last.statements); n > 0 {
-		query, last.statements = last.statements[n-1], last.statements[:n-1]
-	}
-	_, isQuery := query.(*sql.Query)
-	if !isQuery || slices.ContainsFunc(scripts, func(s *script) bool { return slices.ContainsFunc(s.statements, hasResult) }) {
-		return usageErrorf("tune takes one query, after any CREATE VIEW statements")
-	}
 	r.session.Options.Stdin = refusal("tune reads its tables many times; save the data in a file")
-	if err := r.runScripts(ctx, scripts...); err != nil {
+	query, last, err := r.prepareQuery(ctx, "tune", args)
+	if err != nil {
 		return err
 	}
 	trials := newTrials()

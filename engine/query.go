@@ -29,7 +29,7 @@ func (st *statement) retyping(attempt func() error) error {
 // bind returns the query's plan, and notes that hold only if its types do.
 func (st *statement) bind(query *sql.Query) (q *plan.Query, notes []string, err error) {
 	q, err = bind.Query(query, &bind.Env{
-		Open: st.tables.Open, Views: st.views, Params: st.Options.Params,
+		Open: st.tables.Open, OpenFilter: st.tables.OpenFilter, Views: st.views, Params: st.Options.Params,
 		Confirm: func(table *reader.Table, columns []int) error { return table.Confirm(st.ctx, columns) },
 		Note:    func(text string) { notes = append(notes, text) },
 	})

@@ -13,6 +13,7 @@ import (
 	"rfq/explain"
 	"rfq/expr"
 	"rfq/plan"
+	"rfq/reader"
 )
 
 // reporter turns a runner's plan and counters into an explain.Report.
@@ -36,6 +37,7 @@ func (r *runner) report(analyzed bool) *explain.Report {
 		node.Time, node.SpilledBytes = time.Duration(counters.Nanos.Load()), counters.Spilled.Load()
 		report.Shared = append(report.Shared, node)
 	}
+	report.Filters = p.storedFilters()
 	for _, filter := range r.filters {
 		report.Filters = append(report.Filters, p.filter(filter, analyzed))
 	}
@@ -207,8 +209,11 @@ func (p *reporter) scan(s *scanState) *explain.Scan {
 	for _, field := range n.Fields {
 		scan.Columns = append(scan.Columns, columns[field].Name)
 	}
-	if len(n.Conditions) > 0 {
-		scan.Condition = p.sql(expr.And(n.Conditions...))
+	if ordinary, _ := splitConditions(n.Conditions); len(ordinary) > 0 {
+		scan.Condition = p.sql(expr.And(ordinary...))
+	}
+	for _, filter := range s.stored {
+		scan.RemovedByRuntimeFilter += filter.condition.Counters.Dropped()
 	}
 	for _, condition := range s.static {
 		scan.RemovedByCondition += condition.Counters.Dropped()
@@ -249,13 +254,17 @@ func (p *reporter) filter(f *filterState, analyzed bool) *explain.Filter {
 	return filter
 }
 
-func (p *reporter) target(t *targetState) *explain.Target {
-	c := &t.condition.Counters
-	target := &explain.Target{
-		Node: cmp.Or(p.filteringIDs[t.Node], p.ids[t.Node]), Key: p.sql(t.Keys...),
+func newTarget(node int, key string, c *reader.ConditionCounters) *explain.Target {
+	return &explain.Target{
+		Node: node, Key: key,
 		RowsIn: c.Skipped.Load() + c.Tested.Load() + c.Unchecked.Load(), RowsRemoved: c.Dropped(), RowsSkipped: c.Skipped.Load(),
 		Files: c.Files.Load(), RowGroups: c.RowGroups.Load(), Pages: c.Pages.Load(), Time: time.Duration(c.Nanos.Load()),
 	}
+}
+
+func (p *reporter) target(t *targetState) *explain.Target {
+	c := &t.condition.Counters
+	target := newTarget(cmp.Or(p.filteringIDs[t.Node], p.ids[t.Node]), p.sql(t.Keys...), c)
 	if t.use != nil {
 		if rate, ok := t.use.MeasuredFPR(); ok {
 			target.MeasuredFPR = &rate

@@ -14,6 +14,7 @@ type scanState struct {
 	node     *plan.Scan
 	counters reader.ScanCounters
 	static   []*reader.Condition
+	stored   []storedFilter
 	files    int
 	weight   float64 // in the statement's progress
 }
@@ -36,8 +37,9 @@ func (r *runner) compileScan(n *plan.Scan, want layout) flow {
 		}
 		return positions
 	}
-	var static []rankedCondition
-	for _, e := range groupByColumns(n.Conditions) {
+	ordinary, fromFiles := splitConditions(n.Conditions)
+	static := scan.storedConditions(fromFiles, fields)
+	for _, e := range groupByColumns(ordinary) {
 		columns := expr.Columns(e)
 		c := &reader.Condition{Predicate: expr.NewPredicate(e, columns), Columns: fields(columns)}
 		static = append(static, rankedCondition{c, (e.Cost() + float64(len(columns))) / guessedRemoved})

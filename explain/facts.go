@@ -219,7 +219,10 @@ func (f *Filter) makeup() string {
 	if f.Range != "" {
 		parts = append(parts, "range "+f.Range)
 	}
-	return strings.Join(append(parts, "built in "+Duration(f.BuildTime)), ", ")
+	if f.Source != 0 {
+		parts = append(parts, "built in "+Duration(f.BuildTime))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // fileFilters returns the facts of the filters that no node builds.

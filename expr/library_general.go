@@ -16,6 +16,7 @@ func generalFunctions() []Function {
 		{Name: "if", Aliases: []string{"iif"}, Signature: "if(condition, then, otherwise)", Doc: "A CASE with one WHEN.", bind: exactly(3, Case)},
 		extreme("greatest", "The greatest of the values that are not NULL.", true),
 		extreme("least", "The least of the values that are not NULL.", false),
+		mightContain(),
 		{
 			Name: "typeof", Signature: "typeof(x)", Doc: "The name of x's type.",
 			bind: exactly(1, func(args []*Expr) (*Expr, error) { return Const(vec.TextValue(args[0].Type.String())), nil }),

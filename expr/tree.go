@@ -44,6 +44,8 @@ type Expr struct {
 	Column ColumnID  // of OpColumn
 	Value  vec.Value // of OpConst
 	Name   string    // of OpCall
+	// Set, of a call of might_contain, is the filter in the file that Args[0] names.
+	Set vec.Predicate
 }
 
 // Column refers to a column.

@@ -17,6 +17,7 @@ import (
 	"rfq/exec"
 	"rfq/plan/bind"
 	"rfq/reader"
+	"rfq/rf/stored"
 )
 
 // Catalog is the tables of one run. It is not safe for concurrent use.
@@ -42,12 +43,13 @@ func (c *Catalog) Close() {
 type Statement struct {
 	catalog *Catalog
 	ctx     *exec.Context
-	tables  map[string]*reader.Table // by reference
+	tables  map[string]*reader.Table  // by reference
+	filters map[string]*stored.Filter // by path
 }
 
 // Statement starts a statement, which finds its files afresh.
 func (c *Catalog) Statement(ctx *exec.Context) *Statement {
-	return &Statement{catalog: c, ctx: ctx, tables: map[string]*reader.Table{}}
+	return &Statement{catalog: c, ctx: ctx, tables: map[string]*reader.Table{}, filters: map[string]*stored.Filter{}}
 }
 
 // Open serves as bind.Env.Open.

@@ -16,6 +16,7 @@ import (
 	"rfq/expr"
 	"rfq/plan"
 	"rfq/reader"
+	"rfq/rf/stored"
 	"rfq/sql"
 )
 
@@ -25,6 +26,8 @@ type Env struct {
 	// cancellation, reaches the caller of Query as it is. Any other error is taken
 	// for a fault in the query.
 	Open func(Reference) (*reader.Table, error)
+	// OpenFilter returns the filter file that might_contain names. Its error reaches the caller as it is.
+	OpenFilter func(path string) (*stored.Filter, error)
 	// Confirm, if set, makes the guessed types of columns final before an error or
 	// a constant rests on them. Its own error, such as reader.ErrRetyped, is returned instead.
 	Confirm func(table *reader.Table, columns []int) error

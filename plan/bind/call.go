@@ -6,11 +6,7 @@ import (
 
 	"rfq/expr"
 	"rfq/sql"
-	"rfq/vec"
 )
-
-// mightContain tests keys against a saved Bloom filter. The engine turns it into a scan's predicate.
-const mightContain = "might_contain"
 
 func (s *scope) call(call *sql.Call) (*expr.Expr, error) {
 	name := call.Name
@@ -25,8 +21,8 @@ func (s *scope) call(call *sql.Call) (*expr.Expr, error) {
 		return s.aggregateCall(call)
 	case expr.IsWindow(name):
 		return nil, sql.Errorf(call.Pos, "%s is a window function and needs OVER (...)", name)
-	case name == mightContain:
-		return nil, sql.Errorf(call.Pos, "%s can only be a condition of WHERE, alone or joined to others by AND", name)
+	case name == expr.MightContainName:
+		return nil, sql.Errorf(call.Pos, "%v", expr.ErrMightContainMisplaced)
 	case name != "grouping" && name != "grouping_id" && name != "coalesce" && expr.Lookup(name) == nil:
 		return nil, sql.Errorf(call.Pos, "unknown function %q%s", name, suggest(name, functionNames(), ""))
 	case call.Over != nil || call.Distinct || call.Filter != nil || call.OrderBy != nil:
@@ -63,16 +59,9 @@ func (s *scope) where(e sql.Expr) ([]*expr.Expr, error) {
 			return append(sides[0], sides[1]...), nil
 		}
 	case *sql.Call:
-		if e.Name == mightContain {
-			args, err := each(e.Args, s.expr)
-			if err != nil {
-				return nil, err
-			}
-			plain := e.Named == nil && e.Over == nil && e.Filter == nil && e.OrderBy == nil && !e.Distinct && !e.IgnoreNulls
-			if !plain || len(args) < 2 || args[0].Op != expr.OpConst || !isText(args[0]) || args[0].Value.Null {
-				return nil, sql.Errorf(e.Pos, "%s takes the path of a filter file in single quotes, then the keys", mightContain)
-			}
-			return []*expr.Expr{{Op: expr.OpCall, Name: mightContain, Type: vec.Boolean.Type(), Args: args}}, nil
+		if e.Name == expr.MightContainName {
+			test, err := s.mightContain(e)
+			return []*expr.Expr{test}, err
 		}
 	}
 	return s.conjuncts(e)
