@@ -1,0 +1,67 @@
+package simd
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func passing(n int, test func(i int) bool) []uint32 {
+	rows := []uint32{}
+	for i := range n {
+		if test(i) {
+			rows = append(rows, uint32(i))
+		}
+	}
+	return rows
+}
+
+// Lengths that are no multiple of 8 run the vector code and the Go loops alike.
+func TestKernelsAgreeWithTheirDefinitions(t *testing.T) {
+	word := rapid.OneOf(rapid.Int64Range(-200, 500), rapid.Int64(), rapid.SampledFrom([]int64{math.MinInt64, math.MaxInt64, 1 << 32}))
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(1, 70).Draw(t, "n")
+		a, b := rapid.SliceOfN(word, n, n).Draw(t, "a"), rapid.SliceOfN(word, n, n).Draw(t, "b")
+		flags, want := rapid.SliceOfN(rapid.Bool(), n, n).Draw(t, "flags"), rapid.Bool().Draw(t, "want")
+		set := rapid.SliceOfN(rapid.Uint64(), 1, 8).Draw(t, "set")
+		codes := rapid.SliceOfN(rapid.Uint32Range(0, uint32(64*len(set)-1)), n, n).Draw(t, "codes")
+		least, span, sel := word.Draw(t, "least"), uint64(word.Draw(t, "span")), make([]uint32, n)
+		has := func(at uint64) bool { return at < uint64(64*len(set)) && set[at/64]>>(at%64)&1 != 0 }
+		check := func(name string, got []uint32, test func(i int) bool) {
+			if want := passing(n, test); !slices.Equal(got, want) {
+				t.Fatalf("%s = %v, want %v", name, got, want)
+			}
+		}
+		check("SelectSpan", SelectSpan(sel, a, least, span), func(i int) bool { return uint64(a[i]-least) <= span })
+		check("SelectEqual", SelectEqual(sel, a, b, want), func(i int) bool { return (a[i] == b[i]) == want })
+		check("SelectLess", SelectLess(sel, a, b, want), func(i int) bool { return (a[i] < b[i]) == want })
+		check("SelectFlags", SelectFlags(sel, flags, want), func(i int) bool { return flags[i] == want })
+		check("SelectMembers", SelectMembers(sel, a, least, set), func(i int) bool { return has(uint64(a[i] - least)) })
+		check("SelectCodes", SelectCodes(sel, codes, set), func(i int) bool { return has(uint64(codes[i])) })
+		if lo, hi := Extremes(a); lo != slices.Min(a) || hi != slices.Max(a) {
+			t.Fatalf("Extremes = %d, %d", lo, hi)
+		}
+	})
+}
+
+func BenchmarkSelect(b *testing.B) {
+	const n = 4096
+	values, codes, sel, set := make([]int64, n), make([]uint32, n), make([]uint32, n), make([]uint64, 64)
+	for i := range n {
+		codes[i] = uint32(i) * 2654435761 >> 20
+		values[i], set[i%len(set)] = int64(codes[i]), uint64(i)*0x9e3779b97f4a7c15
+	}
+	for name, f := range map[string]func() []uint32{
+		"span":    func() []uint32 { return SelectSpan(sel, values, 100, 2000) },
+		"members": func() []uint32 { return SelectMembers(sel, values, 100, set) },
+		"codes":   func() []uint32 { return SelectCodes(sel, codes, set) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.SetBytes(n); b.Loop(); {
+				f()
+			}
+		})
+	}
+}
