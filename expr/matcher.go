@@ -6,6 +6,7 @@ import (
 
 	"rfq/expr/kernel"
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // planMatcher does the work that all matchers of a folded condition share, and returns their constructor.
@@ -51,7 +52,7 @@ func (m *leafMatcher) Match(b *vec.Batch) ([]uint32, error) {
 	m.sel = vec.Resize(m.sel, b.N)
 	sel := m.match(m.sel, m.args)
 	for _, arg := range m.args {
-		sel = kernel.DropNulls(sel, arg.Nulls)
+		sel = arg.DropNulls(sel)
 	}
 	return sel, nil
 }
@@ -70,11 +71,11 @@ func (c comparison) match(sel []uint32, args []*vec.Vector) []uint32 {
 	a, b := args[0].I64[:len(sel)], args[1].I64[:len(sel)]
 	switch op := Op(c); op {
 	case OpEq, OpNe:
-		return kernel.SelectEqual(sel, a, b, op == OpEq)
+		return simd.SelectEqual(sel, a, b, op == OpEq)
 	case OpLt, OpGe:
-		return kernel.SelectLess(sel, a, b, op == OpLt)
+		return simd.SelectLess(sel, a, b, op == OpLt)
 	default:
-		return kernel.SelectLess(sel, b, a, op == OpGt)
+		return simd.SelectLess(sel, b, a, op == OpGt)
 	}
 }
 

@@ -31,6 +31,7 @@ type prober struct {
 	keyForm           vec.Keys
 	probeKeys         []*vec.Vector
 	found             candidates
+	entries           entryCandidates
 	left, right, sel  []uint32 // scratch
 	kept              rowPairs // by the last sift
 	residual, unknown test
@@ -97,12 +98,19 @@ func (p *prober) probe(b *vec.Batch, first, last bool) (err error) {
 
 // find fills p.found with the candidates of b's rows.
 func (p *prober) find(b *vec.Batch) {
-	c := &p.found
-	p.probeKeys = p.keyForm.Of(p.picked.Pick(b, p.probeCols).Cols)
+	keys := p.picked.Pick(b, p.probeCols).Cols
 	if p.index == nil {
-		allRows(len(p.order)).fill(vec.Sequence(b.N), c)
-		return
+		p.probeKeys = p.keyForm.Of(keys)
+		allRows(len(p.order)).fill(vec.Sequence(b.N), &p.found)
+	} else if !p.findByEntry(keys) {
+		p.lookUp(keys)
 	}
+}
+
+// lookUp fills p.found from the index.
+func (p *prober) lookUp(keys []*vec.Vector) {
+	c := &p.found
+	p.probeKeys = p.keyForm.Of(keys)
 	p.index.find(p.probeKeys, c)
 	for i, key := range p.probeKeys {
 		if key.Nulls != nil && (!p.lookup[i].NullSafe || p.verify == verifyNone) {

@@ -4,14 +4,14 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // Bitmap is an exact set of integers. A join's index and its filter share one.
 type Bitmap struct {
 	Min  int64
 	Span uint64 // Max - Min + 1
-	// Words has bit key-Min set for each key. Bit Span exists and is clear, so a
-	// key outside the range is tested there, without a branch.
+	// Words has bit key-Min set for each key.
 	Words []uint64
 }
 
@@ -48,13 +48,7 @@ func (b *Bitmap) Count() int { return int(bitset.From(b.Words).Count()) }
 
 // Select writes the positions of the keys in the set to sel, which is as long as keys, and returns them.
 func (b *Bitmap) Select(sel []uint32, keys []int64) []uint32 {
-	words, lo, span, n := b.Words, b.Min, b.Span, 0
-	for i, key := range keys {
-		bit := min(uint64(key-lo), span)
-		sel[n] = uint32(i)
-		n += int(words[bit/64] >> (bit % 64) & 1)
-	}
-	return sel[:n]
+	return simd.SelectMembers(sel, keys, b.Min, b.Words)
 }
 
 // next returns the least key that is not below from, which is at least Min.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // Range is the values of one key column that may pass.
@@ -79,11 +80,7 @@ func (r *Range) selectValues(sel []uint32, key *vec.Vector) []uint32 {
 		if hi.Null {
 			hi.I64 = math.MaxInt64
 		}
-		least, span := lo.I64, uint64(hi.I64-lo.I64)
-		for i, x := range key.I64[:key.N] {
-			sel[n] = uint32(i)
-			n += vec.Bit(uint64(x-least) <= span)
-		}
+		return simd.SelectSpan(sel, key.I64[:key.N], lo.I64, uint64(hi.I64-lo.I64))
 	case vec.I128:
 		for i, x := range key.I128[:key.N] {
 			sel[n] = uint32(i)

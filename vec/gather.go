@@ -1,6 +1,10 @@
 package vec
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"rfq/vec/simd"
+)
 
 // Gather refills v with the given rows of src, in src's form. Text stays borrowed from src.
 func (v *Vector) Gather(src *Vector, rows []uint32) {
@@ -140,13 +144,7 @@ func Sequence(n int) []uint32 {
 
 // Where returns the positions at which flags equals want, in buf's memory if that is large enough.
 func Where(buf []uint32, flags []bool, want bool) []uint32 {
-	buf = Resize(buf, len(flags))
-	n := 0
-	for i, flag := range flags {
-		buf[n] = uint32(i)
-		n += Bit(flag == want)
-	}
-	return buf[:n]
+	return simd.SelectFlags(Resize(buf, len(flags)), flags, want)
 }
 
 // Count fills a Flat I64 vector with first, first+step and so on.

@@ -1,5 +1,7 @@
 package vec
 
+import "rfq/vec/simd"
+
 // Predicate is a test on the rows of some columns: a WHERE condition or a
 // runtime filter. It is safe for concurrent use.
 type Predicate interface {
@@ -52,8 +54,8 @@ func ByDictionary(m Matcher) Matcher { return &dictionaryMatcher{inner: m} }
 type dictionaryMatcher struct {
 	inner   Matcher
 	watch   DictionaryWatch
-	passes  []uint8 // by code
-	passing int     // entries; negative if the test failed on one, which no row may use
+	passes  []uint64 // a bit by code
+	passing int      // entries; negative if the test failed on one, which no row may use
 	sel     []uint32
 	entries Scratch
 }
@@ -72,16 +74,16 @@ func (m *dictionaryMatcher) Match(b *Batch) ([]uint32, error) {
 		return m.inner.Match(b)
 	case m.passing == 0:
 		return nil, nil
-	case m.passing == len(m.passes):
+	case m.passing == col.Dict.Values.N:
 		return Sequence(b.N), nil
 	}
 	m.sel = Resize(m.sel, b.N)
-	return m.sel[:selectCodes(m.sel, col.Codes, m.passes)], nil
+	return simd.SelectCodes(m.sel, col.Codes[:b.N], m.passes), nil
 }
 
 func (m *dictionaryMatcher) learn(values *Vector) {
 	const step = 4096
-	m.passes, m.passing = Resize(m.passes, values.N), 0
+	m.passes, m.passing = Resize(m.passes, values.N/64+1), 0
 	clear(m.passes)
 	whole := Batch{Cols: []*Vector{values}, N: values.N}
 	for from := 0; from < values.N; from += step {
@@ -92,16 +94,7 @@ func (m *dictionaryMatcher) learn(values *Vector) {
 		}
 		m.passing += len(sel)
 		for _, code := range sel {
-			m.passes[from+int(code)] = 1
+			m.passes[(from+int(code))/64] |= 1 << (code % 64)
 		}
 	}
-}
-
-func selectCodes(sel, codes []uint32, passes []uint8) int {
-	n := 0
-	for i, code := range codes {
-		sel[n] = uint32(i)
-		n += int(passes[code])
-	}
-	return n
 }

@@ -1,6 +1,9 @@
 package kernel
 
-import "rfq/vec"
+import (
+	"rfq/vec"
+	"rfq/vec/simd"
+)
 
 // The Select functions write the numbers of the passing rows to sel, which has
 // room for every row, and return that part of it. They do not look at NULLs.
@@ -17,16 +20,7 @@ func SelectRange(sel []uint32, values []int64, least, greatest int64, inside boo
 		// What lies outside one range lies inside another, which wraps around.
 		least, span = greatest+1, ^span-1
 	}
-	return sel[:selectSpan(sel, values, least, span)]
-}
-
-func selectSpan(sel []uint32, values []int64, least int64, span uint64) int {
-	n := 0
-	for i, x := range values {
-		sel[n] = uint32(i)
-		n += vec.Bit(uint64(x-least) <= span)
-	}
-	return n
+	return simd.SelectSpan(sel, values, least, span)
 }
 
 // SelectFloatRange selects the values from least to greatest, and NaN if nan is set.
@@ -42,39 +36,6 @@ func SelectFloatRange(sel []uint32, values []float64, least, greatest float64, n
 	for i, x := range values {
 		sel[n] = uint32(i)
 		n += vec.Bit(x >= least) & vec.Bit(x <= greatest)
-	}
-	return sel[:n]
-}
-
-// SelectEqual selects the rows at which a = b is want.
-func SelectEqual(sel []uint32, a, b []int64, want bool) []uint32 {
-	n := 0
-	for i, y := range b[:len(a)] {
-		sel[n] = uint32(i)
-		n += vec.Bit((a[i] == y) == want)
-	}
-	return sel[:n]
-}
-
-// SelectLess selects the rows at which a < b is want.
-func SelectLess(sel []uint32, a, b []int64, want bool) []uint32 {
-	n := 0
-	for i, y := range b[:len(a)] {
-		sel[n] = uint32(i)
-		n += vec.Bit((a[i] < y) == want)
-	}
-	return sel[:n]
-}
-
-// DropNulls removes from sel the rows that nulls, which may be nil, marks.
-func DropNulls(sel []uint32, nulls []bool) []uint32 {
-	if nulls == nil {
-		return sel
-	}
-	n := 0
-	for _, row := range sel {
-		sel[n] = row
-		n += vec.Bit(!nulls[row])
 	}
 	return sel[:n]
 }
