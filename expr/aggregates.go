@@ -33,7 +33,7 @@ func (f *Function) overRows(args []*Expr) (*Aggregate, error) {
 		return nil, err
 	}
 	if call.Name == approxCountDistinct {
-		return &Aggregate{Name: "count", Type: call.Type, Args: args, Distinct: true}, nil
+		return &Aggregate{Name: "count", Type: call.Type, Args: call.Args, Distinct: true}, nil
 	}
 	return &Aggregate{Name: call.Name, Type: call.Type, Args: call.Args}, nil
 }
@@ -89,9 +89,6 @@ func likeFirst(args []*Expr) (*Expr, error) { return called(args[0].Type, args..
 func bindCount(args []*Expr) (*Expr, error) {
 	if len(args) > 1 {
 		return nil, errMismatch
-	}
-	if len(args) == 1 && args[0].Op == OpConst && !args[0].Value.Null {
-		args = nil
 	}
 	return called(vec.BigInt.Type(), args...), nil
 }

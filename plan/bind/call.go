@@ -144,6 +144,9 @@ func (s *scope) modifyAggregate(a *expr.Aggregate, call *sql.Call) (err error) {
 		return err
 	}
 	a.Distinct = a.Distinct || call.Distinct
+	if a.Name == "count" && !a.Distinct && len(a.Args) == 1 && a.Args[0].Op == expr.OpConst && !a.Args[0].Value.Null {
+		a.Args = nil // the same as count(*)
+	}
 	if call.OrderBy != nil {
 		if a.OrderBy, err = s.sortKeys(call.OrderBy, s.expr); err != nil {
 			return err
