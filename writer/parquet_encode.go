@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -61,6 +62,20 @@ func (e *groupEncoder) encodeColumn(column *parquet.ColumnWriter, parts []slabPa
 // defined gives a value the level that tells it from NULL. A column's writer reads no other.
 func defined(v parquet.Value) parquet.Value { return v.Level(0, 1, 0) }
 
+// cell is the layout of a parquet.Value, which a test confirms. Making values
+// one by one through the library's calls costs more than encoding them.
+type cell struct {
+	bytes *byte
+	word  uint64 // a number, or the length of bytes
+	_     uint64 // the kind and levels
+}
+
+// blank sets all values to a defined one like model, and returns them to be filled.
+func blank(values []parquet.Value, model parquet.Value) []cell {
+	vec.Repeat(values, defined(model))
+	return unsafe.Slice((*cell)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+}
+
 // convert returns the rows of a Flat vector, valid until the next call.
 func (e *groupEncoder) convert(v *vec.Vector) ([]parquet.Value, error) {
 	values := e.values[:v.N]
@@ -72,31 +87,31 @@ func (e *groupEncoder) convert(v *vec.Vector) ([]parquet.Value, error) {
 			values[i] = defined(parquet.BooleanValue(x))
 		}
 	case kind == vec.Float:
-		for i, x := range v.F64 {
-			values[i] = defined(parquet.FloatValue(float32(x)))
+		for i, cells := 0, blank(values, parquet.FloatValue(0)); i < len(cells); i++ {
+			cells[i].word = uint64(math.Float32bits(float32(v.F64[i])))
 		}
 	case kind == vec.Double:
-		for i, x := range v.F64 {
-			values[i] = defined(parquet.DoubleValue(x))
+		for i, cells := 0, blank(values, parquet.DoubleValue(0)); i < len(cells); i++ {
+			cells[i].word = math.Float64bits(v.F64[i])
 		}
 	case kind == vec.Varchar, kind == vec.Blob:
-		for i, x := range v.Str {
-			values[i] = defined(parquet.ByteArrayValue(vec.AsBytes(x)))
+		for i, cells := 0, blank(values, parquet.ByteArrayValue(nil)); i < len(cells); i++ {
+			cells[i].bytes, cells[i].word = unsafe.StringData(v.Str[i]), uint64(len(v.Str[i]))
 		}
 	case kind == vec.UBigInt:
-		for i, x := range v.I128 {
-			values[i] = defined(parquet.Int64Value(int64(x.Lo)))
+		for i, cells := 0, blank(values, parquet.Int64Value(0)); i < len(cells); i++ {
+			cells[i].word = v.I128[i].Lo
 		}
 	case v.Stored() == vec.I64: // a 32-bit column takes the low half
-		for i, x := range v.I64 {
-			values[i] = defined(parquet.Int64Value(x))
+		for i, cells := 0, blank(values, parquet.Int64Value(0)); i < len(cells); i++ {
+			cells[i].word = uint64(v.I64[i])
 		}
 	default:
 		return values, e.convertFixed(values, v)
 	}
 	for i, null := range v.Nulls {
 		if null {
-			values[i] = parquet.NullValue()
+			values[i] = parquet.Value{}
 		}
 	}
 	return values, nil
@@ -107,7 +122,7 @@ func (e *groupEncoder) convertFixed(values []parquet.Value, v *vec.Vector) (err 
 		stored := e.fixed[i][:0]
 		switch {
 		case v.Nulls != nil && v.Nulls[i]:
-			values[i] = parquet.NullValue()
+			values[i] = parquet.Value{}
 			continue
 		case v.Type.Kind == vec.UUID:
 			stored, err = appendUUID(stored, v.Str[i])
