@@ -19,14 +19,23 @@ import (
 // setting is how rfq is run. No setting may change a result.
 type setting struct{ format, flags string }
 
-var filterFlags = []string{
-	"", "", "", "--runtime-filter off", "--runtime-filter operator", "--bloom-fpr 0.5", "--bloom-fpr 0.01", "--bloom-fpr 0.0001",
-	"--runtime-filter operator --bloom-fpr 0.1", "--bloom-size 1KiB",
+// flagChoices gives a setting one entry of each list.
+var flagChoices = [][]string{
+	{
+		"", "", "", "--runtime-filter off", "--runtime-filter operator", "--bloom-fpr 0.5", "--bloom-fpr 0.01", "--bloom-fpr 0.0001",
+		"--runtime-filter operator --bloom-fpr 0.1", "--bloom-size 1KiB",
+	},
+	{"", "", "--threads 1", "--threads 4"},
+	{"", "", "", "", "", "--batch-rows 2", "--batch-rows 5", "--batch-rows 64 --memory-limit 1"},
+	{"", "", "", "", "", "", "", "--disable-pass fold-constants", "--disable-pass order-joins", "--disable-pass outer-to-inner"},
 }
 
 func randomSetting(random *rand.Rand) setting {
-	flags := filterFlags[random.IntN(len(filterFlags))] + []string{"", "", " --threads 1", " --threads 4"}[random.IntN(4)]
-	return setting{[]string{"parquet", "csv"}[random.IntN(2)], strings.TrimSpace(flags)}
+	var flags []string
+	for _, choices := range flagChoices {
+		flags = append(flags, strings.Fields(choices[random.IntN(len(choices))])...)
+	}
+	return setting{[]string{"parquet", "csv"}[random.IntN(2)], strings.Join(flags, " ")}
 }
 
 // difference is what went wrong with one query. The zero value is agreement.

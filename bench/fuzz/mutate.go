@@ -49,6 +49,8 @@ func (b *batch) tryMutation(sql string, random *rand.Rand) error {
 		d.kind = fmt.Sprintf("a result for DuckDB's syntax error, after %s %s", change, particulars.ReplaceAllString(token.Text, "_"))
 	case strings.HasPrefix(d.kind, refused) && rewrittenText.MatchString(d.detail):
 		d.kind = "not the user's text, " + d.kind
+	case strings.HasPrefix(d.kind, refused) && !parses && !strings.Contains(d.detail, "^\n"):
+		d.kind = "no place in the text, " + d.kind
 	case strings.HasPrefix(d.kind, crash), d.kind == hang && !parses:
 	default: // A query that parses may rightly be refused, or be endless.
 		b.found.agreed()
