@@ -105,7 +105,11 @@ func digits() {
 	ADDQ(U8(32), out)
 	DECQ(fours)
 	JNZ(LabelRef("four"))
+	returnOdd(allFit)
+}
 
+// returnOdd returns whether any byte of allFit is clear.
+func returnOdd(allFit VecVirtual) {
 	mask, odd := GP32(), GP8()
 	VPMOVMSKB(allFit, mask)
 	INCL(mask)

@@ -5,10 +5,22 @@
 package csv
 
 //go:noescape
-func markAVX2(state *uint64, text *byte, blocks int, out *uint32) int
+func classifyAVX2(state *uint64, text *byte, blocks int)
 
 //go:noescape
-func markAVX512(state *uint64, text *byte, blocks int, out *uint32) int
+func classifyAVX512(state *uint64, text *byte, blocks int)
+
+//go:noescape
+func resolveAVX2(state *uint64, fours int)
+
+//go:noescape
+func positionsAVX2(masks *uint64, blocks int, offset uint32, out *uint32, table *[65536]uint64) int
+
+//go:noescape
+func positionsAVX512(masks *uint64, blocks int, offset uint32, out *uint32) int
 
 //go:noescape
 func digitsAVX2(shape *byte, text *byte, ends *uint32, stride int, out *int64, fours int) (odd bool)
+
+//go:noescape
+func daysAVX2(values *int64, fours int) (odd bool)

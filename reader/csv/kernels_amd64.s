@@ -4,565 +4,383 @@
 
 #include "textflag.h"
 
-// func markAVX2(state *uint64, text *byte, blocks int, out *uint32) int
-// Requires: AVX, AVX2, BMI, PCLMULQDQ, POPCNT
-TEXT ·markAVX2(SB), NOSPLIT, $0-40
+DATA lineEnds<>+0(SB)/2, $"\n\r"
+GLOBL lineEnds<>(SB), RODATA|NOPTR, $2
+
+// func classifyAVX2(state *uint64, text *byte, blocks int)
+// Requires: AVX, AVX2
+TEXT ·classifyAVX2(SB), NOSPLIT, $0-24
 	MOVQ         state+0(FP), AX
 	MOVQ         text+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         out+24(FP), BX
+	MOVQ         AX, BX
 	VPBROADCASTB (AX), Y0
 	VPBROADCASTB 8(AX), Y1
-	VPBROADCASTB lineEndsY<>+0(SB), Y2
-	VPBROADCASTB lineEndsY<>+1(SB), Y3
-	MOVQ         16(AX), SI
-	VPXOR        Y6, Y6, Y6
-	VPCMPEQB     X7, X7, X7
-	MOVQ         56(AX), R8
-	MOVQ         24(AX), DI
-	ORQ          40(AX), DI
-	ORQ          48(AX), DI
+	VPBROADCASTB lineEnds<>+0(SB), Y2
+	VPBROADCASTB lineEnds<>+1(SB), Y3
+	VPXOR        Y4, Y4, Y4
 
 block:
-	VMOVDQU (CX), Y4
-	VMOVDQU 32(CX), Y5
-	VPOR    Y4, Y6, Y6
-	VPOR    Y5, Y6, Y6
-
-	// Most blocks have no quote or carriage return, and none pending.
-	VPCMPEQB  Y1, Y4, Y8
-	VPMOVMSKB Y8, R10
-	VPCMPEQB  Y1, Y5, Y8
-	VPMOVMSKB Y8, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R10
-	VPCMPEQB  Y3, Y4, Y8
-	VPMOVMSKB Y8, R11
-	VPCMPEQB  Y3, Y5, Y8
-	VPMOVMSKB Y8, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R11
-	MOVQ      R10, R9
-	ORQ       R11, R9
-	ORQ       DI, R9
-	JNZ       special
-	VPCMPEQB  Y2, Y4, Y8
-	VPMOVMSKB Y8, R9
+	VMOVDQU   (CX), Y5
+	VPOR      Y5, Y4, Y4
+	VPCMPEQB  Y0, Y5, Y6
+	VPCMPEQB  Y1, Y5, Y7
 	VPCMPEQB  Y2, Y5, Y8
-	VPMOVMSKB Y8, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	POPCNTQ   R9, R10
-	ADDQ      R10, R8
-	VPCMPEQB  Y0, Y4, Y4
-	VPMOVMSKB Y4, R10
-	VPCMPEQB  Y0, Y5, Y4
-	VPMOVMSKB Y4, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R10
-	ORQ       R10, R9
-	MOVQ      R9, R10
-	SHRQ      $0x3f, R10
-	MOVQ      R10, 32(AX)
-	JMP       found
-
-special:
-	// A carry-less product with all ones is the running parity of the quotes.
-	VMOVQ      R10, X8
-	VPCLMULQDQ $0x00, X7, X8, X8
-	VMOVQ      X8, DI
-	XORQ       24(AX), DI
-	MOVQ       DI, R9
-	SARQ       $0x3f, R9
-	MOVQ       R9, 24(AX)
-	VPCMPEQB   Y2, Y4, Y8
-	VPMOVMSKB  Y8, R9
-	VPCMPEQB   Y2, Y5, Y8
-	VPMOVMSKB  Y8, R12
-	SHLQ       $0x20, R12
-	ORQ        R12, R9
-	ANDNQ      R9, DI, R9
-	POPCNTQ    R9, R12
-	ADDQ       R12, R8
-
-	// A carriage return comes before a line feed.
-	ANDNQ     R11, DI, R11
-	MOVQ      R11, R12
-	MOVQ      48(AX), R13
-	LEAQ      (R13)(R12*2), R13
-	SHRQ      $0x3f, R12
-	MOVQ      R12, 48(AX)
-	ANDNQ     R13, R9, R12
-	VPCMPEQB  Y0, Y4, Y4
-	VPMOVMSKB Y4, R13
-	VPCMPEQB  Y0, Y5, Y4
-	VPMOVMSKB Y4, R14
-	SHLQ      $0x20, R14
-	ORQ       R14, R13
-	ANDNQ     R13, DI, R13
-	ORQ       R13, R9
-
-	// A closing quote comes before a field's end or a quote.
-	ANDNQ R10, DI, R13
-	MOVQ  40(AX), R14
-	LEAQ  (R14)(R13*2), R14
-	SHRQ  $0x3f, R13
-	MOVQ  R13, 40(AX)
-	ORQ   R9, R11
-	ORQ   R10, R11
-	ANDNQ R14, R11, R11
-	ORQ   R11, R12
-
-	// An opening quote comes after a field's end or a closing quote.
-	ANDQ  DI, R10
-	MOVQ  R9, DI
-	MOVQ  32(AX), R11
-	LEAQ  (R11)(DI*2), R11
-	SHRQ  $0x3f, DI
-	MOVQ  DI, 32(AX)
-	ANDNQ R10, R11, DI
-	ANDNQ DI, R14, DI
-	ORQ   DI, R12
-	ORQ   R12, 64(AX)
-	ANDQ  R10, R14
-	ORQ   R14, 72(AX)
-	MOVQ  24(AX), DI
-	ORQ   40(AX), DI
-	ORQ   48(AX), DI
-
-found:
-	POPCNTQ R9, R10
-
-	// Positions are written in runs, needed or not, so that few branches depend on the text.
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, (BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 4(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 8(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 12(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 16(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 20(BX)
-	CMPQ   R10, $0x06
-	JBE    stored
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 24(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 28(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 32(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 36(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 40(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 44(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 48(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 52(BX)
-	CMPQ   R10, $0x0e
-	JBE    stored
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 56(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 60(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 64(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 68(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 72(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 76(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 80(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 84(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 88(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 92(BX)
-	CMPQ   R10, $0x18
-	JBE    stored
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 96(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 100(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 104(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 108(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 112(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 116(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 120(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 124(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 128(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 132(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 136(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 140(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 144(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 148(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 152(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 156(BX)
-	CMPQ   R10, $0x28
-	JBE    stored
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 160(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 164(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 168(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 172(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 176(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 180(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 184(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 188(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 192(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 196(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 200(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 204(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 208(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 212(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 216(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 220(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 224(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 228(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 232(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 236(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 240(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 244(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 248(BX)
-	TZCNTQ R9, R11
-	BLSRQ  R9, R9
-	ADDL   SI, R11
-	MOVL   R11, 252(BX)
-
-stored:
-	ADDQ      $0x40, SI
-	LEAQ      (BX)(R10*4), BX
+	VPCMPEQB  Y3, Y5, Y5
+	VPMOVMSKB Y7, SI
+	MOVL      SI, 80(BX)
+	VPOR      Y6, Y8, Y6
+	VPMOVMSKB Y6, SI
+	MOVL      SI, 1104(BX)
+	VPOR      Y5, Y8, Y5
+	VPMOVMSKB Y5, SI
+	MOVL      SI, 2128(BX)
+	VMOVDQU   32(CX), Y5
+	VPOR      Y5, Y4, Y4
+	VPCMPEQB  Y0, Y5, Y6
+	VPCMPEQB  Y1, Y5, Y7
+	VPCMPEQB  Y2, Y5, Y8
+	VPCMPEQB  Y3, Y5, Y5
+	VPMOVMSKB Y7, SI
+	MOVL      SI, 84(BX)
+	VPOR      Y6, Y8, Y6
+	VPMOVMSKB Y6, SI
+	MOVL      SI, 1108(BX)
+	VPOR      Y5, Y8, Y5
+	VPMOVMSKB Y5, SI
+	MOVL      SI, 2132(BX)
 	ADDQ      $0x40, CX
+	ADDQ      $0x08, BX
 	DECQ      DX
 	JNZ       block
-	MOVQ      R8, 56(AX)
-	VPMOVMSKB Y6, CX
-	ORQ       CX, 80(AX)
-	MOVQ      out+24(FP), AX
-	SUBQ      AX, BX
-	SHRQ      $0x02, BX
-	MOVQ      BX, ret+32(FP)
+	VPMOVMSKB Y4, CX
+	ORQ       CX, 72(AX)
 	VZEROUPPER
 	RET
 
-DATA lineEndsY<>+0(SB)/2, $"\n\r"
-GLOBL lineEndsY<>(SB), RODATA|NOPTR, $2
-
-// func markAVX512(state *uint64, text *byte, blocks int, out *uint32) int
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI, PCLMULQDQ, POPCNT
-TEXT ·markAVX512(SB), NOSPLIT, $0-40
+// func classifyAVX512(state *uint64, text *byte, blocks int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·classifyAVX512(SB), NOSPLIT, $0-24
 	MOVQ         state+0(FP), AX
 	MOVQ         text+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         out+24(FP), BX
+	MOVQ         AX, BX
 	VPBROADCASTB (AX), Z0
 	VPBROADCASTB 8(AX), Z1
-	VPBROADCASTB lineEndsZ<>+0(SB), Z2
-	VPBROADCASTB lineEndsZ<>+1(SB), Z3
-	VMOVDQU64    positions<>+0(SB), Z6
-	VPBROADCASTD 16(AX), Z7
-	VPBROADCASTD blockBytes<>+0(SB), Z8
-	VPXORQ       Z5, Z5, Z5
-	VPCMPEQB     X9, X9, X9
-	MOVQ         56(AX), DI
-	MOVQ         24(AX), SI
-	ORQ          40(AX), SI
-	ORQ          48(AX), SI
+	VPBROADCASTB lineEnds<>+0(SB), Z2
+	VPBROADCASTB lineEnds<>+1(SB), Z3
+	VPXORQ       Z4, Z4, Z4
 
 block:
-	VMOVDQU64 (CX), Z4
-	VPORQ     Z4, Z5, Z5
-
-	// Most blocks have no quote or carriage return, and none pending.
-	VPCMPEQB Z1, Z4, K1
-	KMOVQ    K1, R9
-	VPCMPEQB Z3, Z4, K1
-	KMOVQ    K1, R10
-	MOVQ     R9, R8
-	ORQ      R10, R8
-	ORQ      SI, R8
-	JNZ      special
-	VPCMPEQB Z2, Z4, K1
-	KMOVQ    K1, R8
-	POPCNTQ  R8, R9
-	ADDQ     R9, DI
-	VPCMPEQB Z0, Z4, K1
-	KMOVQ    K1, R9
-	ORQ      R9, R8
-	MOVQ     R8, R9
-	SHRQ     $0x3f, R9
-	MOVQ     R9, 32(AX)
-	JMP      found
-
-special:
-	// A carry-less product with all ones is the running parity of the quotes.
-	VMOVQ      R9, X10
-	VPCLMULQDQ $0x00, X9, X10, X10
-	VMOVQ      X10, SI
-	XORQ       24(AX), SI
-	MOVQ       SI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 24(AX)
-	VPCMPEQB   Z2, Z4, K1
-	KMOVQ      K1, R8
-	ANDNQ      R8, SI, R8
-	POPCNTQ    R8, R11
-	ADDQ       R11, DI
-
-	// A carriage return comes before a line feed.
-	ANDNQ    R10, SI, R10
-	MOVQ     R10, R11
-	MOVQ     48(AX), R12
-	LEAQ     (R12)(R11*2), R12
-	SHRQ     $0x3f, R11
-	MOVQ     R11, 48(AX)
-	ANDNQ    R12, R8, R11
-	VPCMPEQB Z0, Z4, K1
-	KMOVQ    K1, R12
-	ANDNQ    R12, SI, R12
-	ORQ      R12, R8
-
-	// A closing quote comes before a field's end or a quote.
-	ANDNQ R9, SI, R12
-	MOVQ  40(AX), R13
-	LEAQ  (R13)(R12*2), R13
-	SHRQ  $0x3f, R12
-	MOVQ  R12, 40(AX)
-	ORQ   R8, R10
-	ORQ   R9, R10
-	ANDNQ R13, R10, R10
-	ORQ   R10, R11
-
-	// An opening quote comes after a field's end or a closing quote.
-	ANDQ  SI, R9
-	MOVQ  R8, SI
-	MOVQ  32(AX), R10
-	LEAQ  (R10)(SI*2), R10
-	SHRQ  $0x3f, SI
-	MOVQ  SI, 32(AX)
-	ANDNQ R9, R10, SI
-	ANDNQ SI, R13, SI
-	ORQ   SI, R11
-	ORQ   R11, 64(AX)
-	ANDQ  R9, R13
-	ORQ   R13, 72(AX)
-	MOVQ  24(AX), SI
-	ORQ   40(AX), SI
-	ORQ   48(AX), SI
-
-found:
-	POPCNTQ       R8, R9
-	KMOVQ         R8, K1
-	VPCOMPRESSB.Z Z6, K1, Z4
-	VPMOVZXBD     X4, Z10
-	VPADDD        Z7, Z10, Z10
-	VMOVDQU32     Z10, (BX)
-	CMPQ          R9, $0x10
-	JBE           stored
-	VALIGND       $0x04, Z4, Z4, Z4
-	VPMOVZXBD     X4, Z10
-	VPADDD        Z7, Z10, Z10
-	VMOVDQU32     Z10, 64(BX)
-	CMPQ          R9, $0x20
-	JBE           stored
-	VALIGND       $0x04, Z4, Z4, Z4
-	VPMOVZXBD     X4, Z10
-	VPADDD        Z7, Z10, Z10
-	VMOVDQU32     Z10, 128(BX)
-	VALIGND       $0x04, Z4, Z4, Z4
-	VPMOVZXBD     X4, Z10
-	VPADDD        Z7, Z10, Z10
-	VMOVDQU32     Z10, 192(BX)
-
-stored:
-	VPADDD   Z8, Z7, Z7
-	LEAQ     (BX)(R9*4), BX
-	ADDQ     $0x40, CX
-	DECQ     DX
-	JNZ      block
-	MOVQ     DI, 56(AX)
-	VPMOVB2M Z5, K1
-	KMOVQ    K1, CX
-	ORQ      CX, 80(AX)
-	MOVQ     out+24(FP), AX
-	SUBQ     AX, BX
-	SHRQ     $0x02, BX
-	MOVQ     BX, ret+32(FP)
+	VMOVDQU64 (CX), Z5
+	VPORQ     Z5, Z4, Z4
+	VPCMPEQB  Z0, Z5, K1
+	VPCMPEQB  Z1, Z5, K2
+	VPCMPEQB  Z2, Z5, K3
+	VPCMPEQB  Z3, Z5, K4
+	KORQ      K3, K1, K1
+	KORQ      K3, K4, K4
+	KMOVQ     K2, 80(BX)
+	KMOVQ     K1, 1104(BX)
+	KMOVQ     K4, 2128(BX)
+	ADDQ      $0x40, CX
+	ADDQ      $0x08, BX
+	DECQ      DX
+	JNZ       block
+	VPMOVB2M  Z4, K1
+	KMOVQ     K1, CX
+	ORQ       CX, 72(AX)
 	VZEROUPPER
 	RET
 
-DATA lineEndsZ<>+0(SB)/2, $"\n\r"
-GLOBL lineEndsZ<>(SB), RODATA|NOPTR, $2
+// func resolveAVX2(state *uint64, fours int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·resolveAVX2(SB), NOSPLIT, $0-16
+	MOVQ         state+0(FP), AX
+	MOVQ         fours+8(FP), CX
+	MOVQ         AX, DX
+	MOVQ         48(AX), BX
+	VPBROADCASTQ 16(AX), Y0
+	VPBROADCASTQ 24(AX), Y1
+	VPBROADCASTQ 32(AX), Y2
+	VPBROADCASTQ 40(AX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+
+four:
+	VMOVDQU 80(DX), Y7
+
+	// The running parity of the quotes: in each block, then across blocks.
+	VPSLLQ    $0x01, Y7, Y8
+	VPXOR     Y8, Y7, Y8
+	VPSLLQ    $0x02, Y8, Y9
+	VPXOR     Y9, Y8, Y8
+	VPSLLQ    $0x04, Y8, Y9
+	VPXOR     Y9, Y8, Y8
+	VPSLLQ    $0x08, Y8, Y9
+	VPXOR     Y9, Y8, Y8
+	VPSLLQ    $0x10, Y8, Y9
+	VPXOR     Y9, Y8, Y8
+	VPSLLQ    $0x20, Y8, Y9
+	VPXOR     Y9, Y8, Y8
+	VPCMPGTQ  Y8, Y4, Y9
+	VPSLLDQ   $0x08, Y9, Y10
+	VPXOR     Y10, Y9, Y10
+	VPERMQ    $0x55, Y10, Y11
+	VPBLENDD  $0x0f, Y4, Y11, Y11
+	VPXOR     Y11, Y10, Y10
+	VPXOR     Y9, Y0, Y9
+	VPXOR     Y9, Y8, Y8
+	VPXOR     Y10, Y8, Y8
+	VPERMQ    $0xff, Y10, Y9
+	VPXOR     Y9, Y0, Y0
+	VPANDN    1104(DX), Y8, Y9
+	VPANDN    2128(DX), Y8, Y10
+	VPAND     Y9, Y10, Y11
+	VMOVDQU   Y9, 1104(DX)
+	VMOVDQU   Y11, 2128(DX)
+	VPANDN    Y10, Y9, Y12
+	VPSRLQ    $0x3f, Y12, Y13
+	VPERMQ    $0x93, Y13, Y13
+	VPBLENDD  $0x03, Y3, Y13, Y14
+	VMOVDQA   Y13, Y3
+	VPADDQ    Y12, Y12, Y12
+	VPOR      Y14, Y12, Y12
+	VPANDN    Y12, Y11, Y11
+	VPOR      Y11, Y5, Y5
+	VPOR      Y8, Y7, Y11
+	VPOR      Y9, Y10, Y9
+	VPOR      Y11, Y9, Y9
+	VPSRLQ    $0x3f, Y7, Y10
+	VPERMQ    $0x93, Y10, Y10
+	VPBLENDD  $0x03, Y2, Y10, Y11
+	VMOVDQA   Y10, Y2
+	VPADDQ    Y7, Y7, Y10
+	VPOR      Y11, Y10, Y10
+	VPANDN    Y10, Y9, Y11
+	VPOR      Y11, Y5, Y5
+	VPSRLQ    $0x3f, Y9, Y11
+	VPERMQ    $0x93, Y11, Y11
+	VPBLENDD  $0x03, Y1, Y11, Y12
+	VMOVDQA   Y11, Y1
+	VPADDQ    Y9, Y9, Y9
+	VPOR      Y12, Y9, Y9
+	VPANDN    Y7, Y9, Y9
+	VPOR      Y9, Y5, Y5
+	VPAND     Y7, Y8, Y7
+	VPAND     Y10, Y7, Y7
+	VPOR      Y7, Y6, Y6
+	POPCNTQ   2128(DX), SI
+	ADDQ      SI, BX
+	POPCNTQ   2136(DX), SI
+	ADDQ      SI, BX
+	POPCNTQ   2144(DX), SI
+	ADDQ      SI, BX
+	POPCNTQ   2152(DX), SI
+	ADDQ      SI, BX
+	ADDQ      $0x20, DX
+	DECQ      CX
+	JNZ       four
+	MOVQ      BX, 48(AX)
+	VMOVQ     X0, 16(AX)
+	VMOVQ     X1, 24(AX)
+	VMOVQ     X2, 32(AX)
+	VMOVQ     X3, 40(AX)
+	VPCMPEQQ  Y4, Y5, Y0
+	VPMOVMSKB Y0, CX
+	NOTL      CX
+	ORQ       CX, 56(AX)
+	VPCMPEQQ  Y4, Y6, Y0
+	VPMOVMSKB Y0, CX
+	NOTL      CX
+	ORQ       CX, 64(AX)
+	VZEROUPPER
+	RET
+
+// func positionsAVX2(masks *uint64, blocks int, offset uint32, out *uint32, table *[65536]uint64) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·positionsAVX2(SB), NOSPLIT, $0-48
+	MOVQ         masks+0(FP), AX
+	MOVQ         blocks+8(FP), CX
+	MOVQ         out+24(FP), DX
+	MOVQ         table+32(FP), BX
+	VPBROADCASTD offset+16(FP), Y0
+	VPBROADCASTD sixteen<>+0(SB), Y1
+	VPSRLD       $0x01, Y1, Y2
+
+block:
+	MOVWLZX   (AX), SI
+	POPCNTL   SI, DI
+	CMPL      DI, $0x08
+	JA        crowded0
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y1, Y0, Y0
+
+written0:
+	MOVWLZX   2(AX), SI
+	POPCNTL   SI, DI
+	CMPL      DI, $0x08
+	JA        crowded1
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y1, Y0, Y0
+
+written1:
+	MOVWLZX   4(AX), SI
+	POPCNTL   SI, DI
+	CMPL      DI, $0x08
+	JA        crowded2
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y1, Y0, Y0
+
+written2:
+	MOVWLZX   6(AX), SI
+	POPCNTL   SI, DI
+	CMPL      DI, $0x08
+	JA        crowded3
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y1, Y0, Y0
+
+written3:
+	ADDQ $0x08, AX
+	DECQ CX
+	JNZ  block
+	MOVQ out+24(FP), AX
+	SUBQ AX, DX
+	SHRQ $0x02, DX
+	MOVQ DX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+crowded0:
+	MOVBLZX   (AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	MOVBLZX   1(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	JMP       written0
+
+crowded1:
+	MOVBLZX   2(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	MOVBLZX   3(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	JMP       written1
+
+crowded2:
+	MOVBLZX   4(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	MOVBLZX   5(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	JMP       written2
+
+crowded3:
+	MOVBLZX   6(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	MOVBLZX   7(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
+	VPADDD    Y0, Y3, Y3
+	VMOVDQU   Y3, (DX)
+	LEAQ      (DX)(DI*4), DX
+	VPADDD    Y2, Y0, Y0
+	JMP       written3
+
+DATA sixteen<>+0(SB)/4, $0x00000010
+GLOBL sixteen<>(SB), RODATA|NOPTR, $4
+
+// func positionsAVX512(masks *uint64, blocks int, offset uint32, out *uint32) int
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
+TEXT ·positionsAVX512(SB), NOSPLIT, $0-40
+	MOVQ         masks+0(FP), AX
+	MOVQ         blocks+8(FP), CX
+	MOVQ         out+24(FP), DX
+	VMOVDQU64    positions<>+0(SB), Z0
+	VPBROADCASTD offset+16(FP), Z1
+	VPBROADCASTD blockBytes<>+0(SB), Z2
+
+block:
+	KMOVQ         (AX), K1
+	POPCNTQ       (AX), BX
+	VPCOMPRESSB.Z Z0, K1, Z3
+	VPMOVZXBD     X3, Z4
+	VPADDD        Z1, Z4, Z4
+	VMOVDQU32     Z4, (DX)
+	CMPQ          BX, $0x10
+	JBE           stored
+	VALIGND       $0x04, Z3, Z3, Z3
+	VPMOVZXBD     X3, Z4
+	VPADDD        Z1, Z4, Z4
+	VMOVDQU32     Z4, 64(DX)
+	CMPQ          BX, $0x20
+	JBE           stored
+	VALIGND       $0x04, Z3, Z3, Z3
+	VPMOVZXBD     X3, Z4
+	VPADDD        Z1, Z4, Z4
+	VMOVDQU32     Z4, 128(DX)
+	VALIGND       $0x04, Z3, Z3, Z3
+	VPMOVZXBD     X3, Z4
+	VPADDD        Z1, Z4, Z4
+	VMOVDQU32     Z4, 192(DX)
+
+stored:
+	LEAQ   (DX)(BX*4), DX
+	VPADDD Z2, Z1, Z1
+	ADDQ   $0x08, AX
+	DECQ   CX
+	JNZ    block
+	MOVQ   out+24(FP), AX
+	SUBQ   AX, DX
+	SHRQ   $0x02, DX
+	MOVQ   DX, ret+32(FP)
+	VZEROUPPER
+	RET
 
 DATA positions<>+0(SB)/8, $0x0706050403020100
 DATA positions<>+8(SB)/8, $0x0f0e0d0c0b0a0908
@@ -689,3 +507,177 @@ GLOBL myriads<>(SB), RODATA|NOPTR, $8
 
 DATA eightPlaces<>+0(SB)/8, $0x0000000005f5e100
 GLOBL eightPlaces<>(SB), RODATA|NOPTR, $8
+
+// func daysAVX2(values *int64, fours int) (odd bool)
+// Requires: AVX, AVX2
+TEXT ·daysAVX2(SB), NOSPLIT, $0-17
+	MOVQ values+0(FP), AX
+	MOVQ fours+8(FP), CX
+
+	// By month: its length, and the days since 1 March beyond 30 for each month.
+	VBROADCASTI128 monthLengths<>+0(SB), Y0
+	VBROADCASTI128 monthExtras<>+0(SB), Y1
+	VPXOR          Y2, Y2, Y2
+	VPCMPEQB       Y3, Y3, Y3
+
+four:
+	VMOVDQU  (AX), Y4
+	VPMULUDQ four51eb851f<>+0(SB), Y4, Y5
+	VPSRLQ   $0x25, Y5, Y5
+	VPMULUDQ fourd1b71759<>+0(SB), Y4, Y6
+	VPSRLQ   $0x2d, Y6, Y6
+	VPMULUDQ four64<>+0(SB), Y5, Y7
+	VPAND    fourffffffff<>+0(SB), Y4, Y8
+	VPSUBD   Y7, Y8, Y7
+	VPMULUDQ four64<>+0(SB), Y6, Y8
+	VPSUBD   Y8, Y5, Y5
+	VPMINUD  fourd<>+0(SB), Y5, Y5
+
+	// A leap year is a multiple of 4, and of 16 if it is one of 100.
+	VPMULUDQ four51eb851f<>+0(SB), Y6, Y8
+	VPSRLQ   $0x25, Y8, Y8
+	VPMULUDQ four64<>+0(SB), Y8, Y8
+	VPCMPEQQ Y8, Y6, Y8
+	VPAND    fourc<>+0(SB), Y8, Y8
+	VPOR     four3<>+0(SB), Y8, Y8
+	VPAND    Y6, Y8, Y8
+	VPCMPEQQ Y2, Y8, Y8
+	VPCMPEQQ four2<>+0(SB), Y5, Y9
+	VPAND    Y8, Y9, Y8
+	VPSHUFB  Y5, Y0, Y9
+	VPSUBQ   Y8, Y9, Y8
+	VPCMPGTQ Y2, Y7, Y9
+	VPCMPGTQ Y8, Y7, Y8
+	VPANDN   Y9, Y8, Y8
+	VPCMPGTQ four270f<>+0(SB), Y4, Y4
+	VPAND    Y4, Y8, Y8
+	VPAND    Y8, Y3, Y3
+
+	// Years start in March, so that a leap day comes last.
+	VPCMPGTQ  four2<>+0(SB), Y5, Y4
+	VPSUBQ    four1<>+0(SB), Y6, Y6
+	VPSUBQ    Y4, Y6, Y6
+	VPMULUDQ  four51eb851f<>+0(SB), Y6, Y9
+	VPSRLQ    $0x25, Y9, Y9
+	VPMULUDQ  four5b5<>+0(SB), Y6, Y6
+	VPSRLQ    $0x02, Y6, Y6
+	VPADDQ    Y6, Y7, Y6
+	VPSRLQ    $0x02, Y9, Y7
+	VPSUBQ    Y7, Y9, Y7
+	VPSUBQ    Y7, Y6, Y6
+	VPMULUDQ  four1e<>+0(SB), Y5, Y7
+	VPSHUFB   Y5, Y1, Y5
+	VPADDQ    Y7, Y5, Y5
+	VPADDQ    Y5, Y6, Y6
+	VPAND     four168<>+0(SB), Y4, Y4
+	VPADDQ    fouraf95f<>+0(SB), Y4, Y4
+	VPSUBQ    Y4, Y6, Y6
+	VPANDN    four8000000000000000<>+0(SB), Y8, Y4
+	VPAND     Y8, Y6, Y5
+	VPOR      Y4, Y5, Y6
+	VMOVDQU   Y6, (AX)
+	ADDQ      $0x20, AX
+	DECQ      CX
+	JNZ       four
+	VPMOVMSKB Y3, AX
+	INCL      AX
+	SETNE     AL
+	MOVB      AL, odd+16(FP)
+	VZEROUPPER
+	RET
+
+DATA monthLengths<>+0(SB)/16, $"\x00\x1f\x1c\x1f\x1e\x1f\x1e\x1f\x1f\x1e\x1f\x1e\x1f\x00\x00\x00"
+GLOBL monthLengths<>(SB), RODATA|NOPTR, $16
+
+DATA monthExtras<>+0(SB)/16, $"\x00\x06\a\x00\x01\x01\x02\x02\x03\x04\x04\x05\x05\x00\x00\x00"
+GLOBL monthExtras<>(SB), RODATA|NOPTR, $16
+
+DATA four51eb851f<>+0(SB)/8, $0x0000000051eb851f
+DATA four51eb851f<>+8(SB)/8, $0x0000000051eb851f
+DATA four51eb851f<>+16(SB)/8, $0x0000000051eb851f
+DATA four51eb851f<>+24(SB)/8, $0x0000000051eb851f
+GLOBL four51eb851f<>(SB), RODATA|NOPTR, $32
+
+DATA fourd1b71759<>+0(SB)/8, $0x00000000d1b71759
+DATA fourd1b71759<>+8(SB)/8, $0x00000000d1b71759
+DATA fourd1b71759<>+16(SB)/8, $0x00000000d1b71759
+DATA fourd1b71759<>+24(SB)/8, $0x00000000d1b71759
+GLOBL fourd1b71759<>(SB), RODATA|NOPTR, $32
+
+DATA four64<>+0(SB)/8, $0x0000000000000064
+DATA four64<>+8(SB)/8, $0x0000000000000064
+DATA four64<>+16(SB)/8, $0x0000000000000064
+DATA four64<>+24(SB)/8, $0x0000000000000064
+GLOBL four64<>(SB), RODATA|NOPTR, $32
+
+DATA fourffffffff<>+0(SB)/8, $0x00000000ffffffff
+DATA fourffffffff<>+8(SB)/8, $0x00000000ffffffff
+DATA fourffffffff<>+16(SB)/8, $0x00000000ffffffff
+DATA fourffffffff<>+24(SB)/8, $0x00000000ffffffff
+GLOBL fourffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA fourd<>+0(SB)/8, $0x000000000000000d
+DATA fourd<>+8(SB)/8, $0x000000000000000d
+DATA fourd<>+16(SB)/8, $0x000000000000000d
+DATA fourd<>+24(SB)/8, $0x000000000000000d
+GLOBL fourd<>(SB), RODATA|NOPTR, $32
+
+DATA four3<>+0(SB)/8, $0x0000000000000003
+DATA four3<>+8(SB)/8, $0x0000000000000003
+DATA four3<>+16(SB)/8, $0x0000000000000003
+DATA four3<>+24(SB)/8, $0x0000000000000003
+GLOBL four3<>(SB), RODATA|NOPTR, $32
+
+DATA fourc<>+0(SB)/8, $0x000000000000000c
+DATA fourc<>+8(SB)/8, $0x000000000000000c
+DATA fourc<>+16(SB)/8, $0x000000000000000c
+DATA fourc<>+24(SB)/8, $0x000000000000000c
+GLOBL fourc<>(SB), RODATA|NOPTR, $32
+
+DATA four2<>+0(SB)/8, $0x0000000000000002
+DATA four2<>+8(SB)/8, $0x0000000000000002
+DATA four2<>+16(SB)/8, $0x0000000000000002
+DATA four2<>+24(SB)/8, $0x0000000000000002
+GLOBL four2<>(SB), RODATA|NOPTR, $32
+
+DATA four270f<>+0(SB)/8, $0x000000000000270f
+DATA four270f<>+8(SB)/8, $0x000000000000270f
+DATA four270f<>+16(SB)/8, $0x000000000000270f
+DATA four270f<>+24(SB)/8, $0x000000000000270f
+GLOBL four270f<>(SB), RODATA|NOPTR, $32
+
+DATA four1<>+0(SB)/8, $0x0000000000000001
+DATA four1<>+8(SB)/8, $0x0000000000000001
+DATA four1<>+16(SB)/8, $0x0000000000000001
+DATA four1<>+24(SB)/8, $0x0000000000000001
+GLOBL four1<>(SB), RODATA|NOPTR, $32
+
+DATA four5b5<>+0(SB)/8, $0x00000000000005b5
+DATA four5b5<>+8(SB)/8, $0x00000000000005b5
+DATA four5b5<>+16(SB)/8, $0x00000000000005b5
+DATA four5b5<>+24(SB)/8, $0x00000000000005b5
+GLOBL four5b5<>(SB), RODATA|NOPTR, $32
+
+DATA four1e<>+0(SB)/8, $0x000000000000001e
+DATA four1e<>+8(SB)/8, $0x000000000000001e
+DATA four1e<>+16(SB)/8, $0x000000000000001e
+DATA four1e<>+24(SB)/8, $0x000000000000001e
+GLOBL four1e<>(SB), RODATA|NOPTR, $32
+
+DATA fouraf95f<>+0(SB)/8, $0x00000000000af95f
+DATA fouraf95f<>+8(SB)/8, $0x00000000000af95f
+DATA fouraf95f<>+16(SB)/8, $0x00000000000af95f
+DATA fouraf95f<>+24(SB)/8, $0x00000000000af95f
+GLOBL fouraf95f<>(SB), RODATA|NOPTR, $32
+
+DATA four168<>+0(SB)/8, $0x0000000000000168
+DATA four168<>+8(SB)/8, $0x0000000000000168
+DATA four168<>+16(SB)/8, $0x0000000000000168
+DATA four168<>+24(SB)/8, $0x0000000000000168
+GLOBL four168<>(SB), RODATA|NOPTR, $32
+
+DATA four8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA four8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA four8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA four8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL four8000000000000000<>(SB), RODATA|NOPTR, $32

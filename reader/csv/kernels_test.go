@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"rfq/vec"
+	"time"
 )
 
 func randomText(r *rand.Rand, alphabet string, n int) string {
@@ -25,20 +24,32 @@ func TestMarkerAgreesWithItsTwin(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 2))
 		for i := range 3000 {
 			alphabet := []string{",", ",\n", "abcdefgh,,\n", "abc,\"\r\n\xe8", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaa,\""}[i%5]
-			text := []byte(randomText(r, alphabet, blockBytes*(1+r.IntN(3))))
-			if i%7 == 0 { // regular text, in which one flag cannot hide another
-				text = []byte(strings.Repeat("\"a\"\"\",\"\n\"\r\n", 30)[i%11:][:len(text)])
-			}
-			fast := marker{separator: ',', quote: '"', offset: 100, afterEnd: 1}
+			fast := marker{separator: ',', quote: '"', afterBound: 1}
 			twin := fast
-			got, want := make([]uint32, len(text)), make([]uint32, len(text))
-			got, want = got[:fast.mark(text, got)], want[:twin.markPortable(text, want)]
-			fast.high, twin.high = min(fast.high, 1), min(twin.high, 1)
-			if !slices.Equal(got, want) || fast != twin {
-				t.Fatalf("%q:\n%v %+v\n%v %+v", text, got, fast, want, twin)
+			for window := range 2 { // the second starts with what the first left pending
+				text := []byte(randomText(r, alphabet, groupBytes*(1+r.IntN(3))))
+				if i%2 == 0 { // regular text with at most one odd byte, in which one flag cannot hide another
+					row := []string{"\"a\"\"\",\"\n\"\r\n", "\"a,\",bcd,\r\n"}[i/2%2]
+					text = []byte(strings.Repeat(row, 100)[window*r.IntN(len(row)):][:len(text)])
+					text[r.IntN(len(text))] = alphabet[r.IntN(len(alphabet))]
+				}
+				blocks := len(text) / blockBytes
+				fast.classify(text)
+				fast.resolve(blocks)
+				twin.classifyPortable(text)
+				twin.resolvePortable(blocks)
+				got, want := make([]uint32, len(text)), make([]uint32, len(text))
+				got, want = got[:positions(fast.ends[:blocks], 100, got, true)], want[:positionsPortable(twin.ends[:blocks], 100, want)]
+				if !slices.Equal(got, want) || stateOf(&fast) != stateOf(&twin) {
+					t.Fatalf("%q:\n%v %v\n%v %v", text, got, stateOf(&fast), want, stateOf(&twin))
+				}
 			}
 		}
 	})
+}
+
+func stateOf(m *marker) [8]uint64 {
+	return [...]uint64{m.inside, m.afterBound, m.afterQuote, m.afterReturn, m.lines, min(m.irregular, 1), min(m.doubled, 1), min(m.high, 1)}
 }
 
 func TestShapesReadExactlyTheirSpelling(t *testing.T) {
@@ -86,19 +97,26 @@ func TestShapesReadExactlyTheirSpelling(t *testing.T) {
 }
 
 func TestDaysFromDigits(t *testing.T) {
-	for digits := int64(1899_00_00); digits < 2101_00_00; digits++ {
-		year, month, day := int(digits/10_000), int(digits/100%100), int(digits%100)
-		want := int64(misfitDay)
-		if year >= firstTabledYear && year < firstTabledYear+tabledYears && vec.IsCivil(year, month, day) {
-			want = vec.DaysFromCivil(year, month, day)
+	onEveryInstructionSet(t, func(t *testing.T) {
+		for year := range 10_000 {
+			for _, month := range []int{0, 1, 2, 3, 4 + year%9, 13 + year%87} {
+				for _, day := range []int{0, 1, 28, 29, 30, 31, 32 + year%68} {
+					want := int64(misfitDay)
+					if date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC); year > 0 && int(date.Month()) == month && date.Day() == day {
+						want = date.Unix() / 86_400
+					}
+					got := [4]int64{1970_01_01, 1970_01_01, 1970_01_01, 1970_01_01}
+					got[day%4] = int64(year*10_000 + month*100 + day)
+					if daysFromDigits(got[:]) != (want == misfitDay) || got[day%4] != want || got[(day+1)%4] != 0 {
+						t.Fatalf("%d-%d-%d gave %v, want %d", year, month, day, got, want)
+					}
+				}
+			}
 		}
-		if got := []int64{digits}; daysFromDigits(got) != (want == misfitDay) || got[0] != want {
-			t.Fatalf("%d is day %d, want %d", digits, got[0], want)
+		if got := []int64{misfit, misfit, misfit, misfit}; !daysFromDigits(got) || slices.Max(got) != misfitDay {
+			t.Errorf("misfits became %v", got)
 		}
-	}
-	if !daysFromDigits([]int64{misfit}) {
-		t.Error("a misfit became a date")
-	}
+	})
 }
 
 func TestFloatAgreesWithStrconv(t *testing.T) {

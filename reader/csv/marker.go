@@ -6,74 +6,95 @@ import (
 	"slices"
 )
 
-// blockBytes is the text that one bit mask covers.
-const blockBytes = 64
+const (
+	blockBytes   = 64             // the text that one bit mask covers
+	groupBytes   = 4 * blockBytes // the least that is marked at once
+	windowBlocks = 128            // the most
+)
 
-// marker finds the separators and line feeds outside quotes, 64 bytes at a time.
-// It takes every quote for one that opens or closes, and notices when that was
-// wrong. The assembly relies on the order of its fields.
+// marker finds the separators and line feeds outside quotes. It takes every quote
+// for one that opens or closes, and notices when that was wrong.
+//
+// A window of text goes through three short loops, which is faster than one long
+// one: classify makes bit masks, resolve takes out what is quoted, and positions
+// lists the bits that remain. The assembly relies on the order of the fields.
 type marker struct {
 	separator, quote uint64
-	offset           uint64 // the position of the first byte given to mark
 
 	// What the previous block left: all ones inside quotes; 1 if its last byte
-	// ended a field, was a closing quote, or was a carriage return.
-	inside, afterEnd, afterClosing, afterReturn uint64
+	// may stand beside a quote, was a quote, or was a carriage return.
+	inside, afterBound, afterQuote, afterReturn uint64
 
 	lines uint64
 	// Each is not zero once seen: a quote in mid-field or a lone carriage return;
 	// a doubled quote; a byte that is not ASCII.
 	irregular, doubled, high uint64
+
+	// The window's quotes; separators and line feeds; carriage returns and line feeds.
+	quotes, ends, lineEnds [windowBlocks]uint64
 }
 
 // appendEnds appends the positions of the ends of the fields in text[from:to],
 // which starts a row. It gives up soon after the text turns out irregular.
 func (m *marker) appendEnds(ends []uint32, text []byte, from, to int) []uint32 {
-	const window = 256 * blockBytes // bounds the room needed beyond the positions found
-	m.afterEnd = 1
+	m.afterBound = 1
+	long := to-from >= leastSplitBytes/2
 	for from < to && m.irregular == 0 {
-		part := text[from : from+min(window, (to-from)&^(blockBytes-1))]
+		part := text[from : from+min(windowBlocks*blockBytes, (to-from)&^(groupBytes-1))]
 		if len(part) == 0 {
-			var last [blockBytes]byte
+			var last [groupBytes]byte
 			copy(last[:], text[from:to])
 			part = last[:]
 		}
-		m.offset = uint64(from)
+		m.classify(part)
+		m.resolve(len(part) / blockBytes)
 		ends = slices.Grow(ends, len(part))
-		ends = ends[:len(ends)+m.mark(part, ends[len(ends):cap(ends)])]
+		ends = ends[:len(ends)+positions(m.ends[:len(part)/blockBytes], uint32(from), ends[len(ends):cap(ends)], long)]
 		from += len(part)
 	}
 	return ends
 }
 
-// markPortable writes the positions of the field ends in text, which is whole
-// blocks, and returns their number. out has room for one per byte.
-func (m *marker) markPortable(text []byte, out []uint32) int {
-	n := 0
-	for offset := uint32(m.offset); len(text) >= blockBytes; text, offset = text[blockBytes:], offset+blockBytes {
+// classifyPortable sets the masks of text, which is whole groups.
+func (m *marker) classifyPortable(text []byte) {
+	for block := range len(text) / blockBytes {
 		var separators, quotes, newlines, returns uint64
 		for i := 0; i < blockBytes; i += 8 {
-			word := binary.LittleEndian.Uint64(text[i:])
+			word := binary.LittleEndian.Uint64(text[block*blockBytes+i:])
 			m.high |= word & highBits
 			separators = separators>>8 | equalBytes(word, m.separator)
 			quotes = quotes>>8 | equalBytes(word, m.quote)
 			newlines = newlines>>8 | equalBytes(word, '\n')
 			returns = returns>>8 | equalBytes(word, '\r')
 		}
+		m.quotes[block], m.ends[block], m.lineEnds[block] = quotes, separators|newlines, returns|newlines
+	}
+}
+
+// resolvePortable leaves in m.ends only what is outside quotes.
+func (m *marker) resolvePortable(blocks int) {
+	for block, quotes := range m.quotes[:blocks] {
 		inside := runningParity(quotes) ^ m.inside
 		m.inside = uint64(int64(inside) >> 63)
-		newlines, returns = newlines&^inside, returns&^inside
-		ends, opening := newlines|separators&^inside, quotes&inside
-		afterClosing := follow(quotes&^inside, &m.afterClosing)
-		m.irregular |= follow(returns, &m.afterReturn)&^newlines |
-			afterClosing&^(ends|returns|quotes) |
-			opening&^(follow(ends, &m.afterEnd)|afterClosing)
-		m.doubled |= afterClosing & opening
+		ends, lineEnds := m.ends[block]&^inside, m.lineEnds[block]&^inside
+		newlines, afterQuote := ends&lineEnds, follow(quotes, &m.afterQuote)
+		bounds := inside | quotes | ends | lineEnds // all but the text of unquoted fields
+		m.irregular |= follow(lineEnds&^ends, &m.afterReturn)&^newlines | afterQuote&^bounds | quotes&^follow(bounds, &m.afterBound)
+		m.doubled |= afterQuote & quotes & inside
 		m.lines += uint64(bits.OnesCount64(newlines))
-		for ; ends != 0; ends &= ends - 1 {
-			out[n] = offset + uint32(bits.TrailingZeros64(ends))
+		m.ends[block] = ends
+	}
+}
+
+// positionsPortable writes the positions of the set bits, counting from offset,
+// and returns their number. out has room for all bits.
+func positionsPortable(masks []uint64, offset uint32, out []uint32) (n int) {
+	for _, mask := range masks {
+		for ; mask != 0; mask &= mask - 1 {
+			out[n] = offset + uint32(bits.TrailingZeros64(mask))
 			n++
 		}
+		offset += blockBytes
 	}
 	return n
 }

@@ -3,7 +3,6 @@ package csv
 import (
 	"encoding/binary"
 	"math"
-	"sync"
 
 	"rfq/vec"
 )
@@ -103,45 +102,18 @@ func eightDigits(x uint64) uint64 {
 	return x * (10_000<<32 + 1) >> 32
 }
 
-// The years in the table of months, and its entries for each.
-const (
-	firstTabledYear = 1900
-	tabledYears     = 200
-	slotsPerYear    = 100
-)
-
-// monthTable holds, at yyyymm less that of its first year, the day before the
-// month's first times 32, plus its length. The last entry, like every other that is no month, is 0.
-type monthTable [tabledYears * slotsPerYear]int32
-
-var months = sync.OnceValue(func() *monthTable {
-	table := new(monthTable)
-	before := vec.DaysFromCivil(firstTabledYear, 1, 1) - 1
-	for year := range tabledYears {
-		for month := 1; month <= 12; month++ {
-			length := int64(vec.DaysInMonth(firstTabledYear+year, month))
-			table[year*slotsPerYear+month] = int32(before<<5 | length)
-			before += length
-		}
-	}
-	return table
-})
-
-// misfitDay is what daysFromDigits makes of a number that is not a date in the table.
+// misfitDay is what daysPortable makes of a number that is not a date.
 const misfitDay = math.MinInt64
 
-// daysFromDigits turns numbers yyyymmdd into days since 1970, and reports whether any became misfitDay.
-func daysFromDigits(values []int64) (odd bool) {
-	table := months()
+// daysPortable turns numbers yyyymmdd into days since 1970, and reports whether any became misfitDay.
+func daysPortable(values []int64) (odd bool) {
 	for i, digits := range values {
-		yearMonth := uint32(digits) / 100
-		day := uint32(digits) - 100*yearMonth
-		entry := table[min(yearMonth-firstTabledYear*slotsPerYear, uint32(len(table)-1))]
-		days := int64(entry>>5) + int64(day)
-		if day-1 >= uint32(entry&31) {
-			days, odd = misfitDay, true
+		year, month, day := int(digits/10_000), int(digits/100%100), int(digits%100)
+		if year > 0 && vec.IsCivil(year, month, day) {
+			values[i] = vec.DaysFromCivil(year, month, day)
+		} else {
+			values[i], odd = misfitDay, true
 		}
-		values[i] = days
 	}
 	return odd
 }

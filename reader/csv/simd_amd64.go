@@ -3,29 +3,60 @@
 package csv
 
 import (
+	"math/bits"
+	"sync"
+
 	"golang.org/x/sys/cpu"
 
 	"rfq/vec"
 )
 
+// Each function here is its portable twin with the best instructions that the processor has.
 var (
-	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPCLMULQDQ && cpu.X86.HasPOPCNT
+	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
 	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
 )
 
-// mark is markPortable with the best instructions that the processor has.
-func (m *marker) mark(text []byte, out []uint32) int {
-	_ = out[len(text)-1]
+func (m *marker) classify(text []byte) {
 	switch {
 	case hasAVX512:
-		return markAVX512(&m.separator, &text[0], len(text)/blockBytes, &out[0])
+		classifyAVX512(&m.separator, &text[0], len(text)/blockBytes)
 	case hasAVX2:
-		return markAVX2(&m.separator, &text[0], len(text)/blockBytes, &out[0])
+		classifyAVX2(&m.separator, &text[0], len(text)/blockBytes)
+	default:
+		m.classifyPortable(text)
 	}
-	return m.markPortable(text, out)
 }
 
-// read is readPortable with the best instructions that the processor has.
+func (m *marker) resolve(blocks int) {
+	if hasAVX2 {
+		resolveAVX2(&m.separator, blocks*blockBytes/groupBytes)
+	} else {
+		m.resolvePortable(blocks)
+	}
+}
+
+// bitPositions lists the first eight set bits of each number, one in a byte.
+var bitPositions = sync.OnceValue(func() *[1 << 16]uint64 {
+	table := new([1 << 16]uint64)
+	for x := 1; x < len(table); x++ {
+		table[x] = table[x&(x-1)]<<8 | uint64(bits.TrailingZeros(uint(x)))
+	}
+	return table
+})
+
+// positions is told whether the text is long enough to be worth making a table for.
+func positions(masks []uint64, offset uint32, out []uint32, long bool) int {
+	_ = out[len(masks)*blockBytes-1]
+	switch {
+	case hasAVX512:
+		return positionsAVX512(&masks[0], len(masks), offset, &out[0])
+	case hasAVX2 && long:
+		return positionsAVX2(&masks[0], len(masks), offset, &out[0], bitPositions())
+	}
+	return positionsPortable(masks, offset, out)
+}
+
 func (s *shape) read(f fields, out []int64) (odd bool) {
 	done := len(out) &^ 3 * vec.Bit(hasAVX2)
 	if done > 0 {
@@ -36,4 +67,12 @@ func (s *shape) read(f fields, out []int64) (odd bool) {
 		odd = s.readPortable(f, out[done:]) || odd
 	}
 	return odd
+}
+
+func daysFromDigits(values []int64) (odd bool) {
+	done := len(values) &^ 3 * vec.Bit(hasAVX2)
+	if done > 0 {
+		odd = daysAVX2(&values[0], done/4)
+	}
+	return daysPortable(values[done:]) || odd
 }

@@ -2,6 +2,14 @@
 
 package csv
 
-func (m *marker) mark(text []byte, out []uint32) int { return m.markPortable(text, out) }
+func (m *marker) classify(text []byte) { m.classifyPortable(text) }
+
+func (m *marker) resolve(blocks int) { m.resolvePortable(blocks) }
+
+func positions(masks []uint64, offset uint32, out []uint32, _ bool) int {
+	return positionsPortable(masks, offset, out)
+}
 
 func (s *shape) read(f fields, out []int64) (odd bool) { return s.readPortable(f, out) }
+
+func daysFromDigits(values []int64) (odd bool) { return daysPortable(values) }
