@@ -7,6 +7,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	urfave "github.com/urfave/cli/v2"
+
+	"rfq/writer"
 )
 
 // arrange returns the subcommand, the flags, "--" and the other arguments, in
@@ -26,7 +28,7 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 			words, i = append(words, args[i+1:]...), len(args)
 		case words == nil && command.Command(arg) != nil:
 			command, path = command.Command(arg), append(path, arg)
-		case words == nil && arg == "help":
+		case words == nil && (arg == "help" || arg == "version"):
 			given = append(given, givenFlag{arg, "true"})
 		case !strings.HasPrefix(arg, "-") || name == "" || f == nil && strings.ContainsAny(arg, "\n\r"): // SQL may start with a comment
 			words = append(words, arg)
@@ -42,6 +44,9 @@ func arrange(app *urfave.App, args []string) ([]string, error) {
 		default:
 			given = append(given, givenFlag{name, value})
 		}
+	}
+	if err := misspeltCommand(command, words); err != nil {
+		return nil, err
 	}
 	arranged := slices.Clone(path)
 	for _, g := range given {
@@ -98,9 +103,26 @@ func takesValue(f urfave.Flag) bool { return describeFlag(f).value != "" }
 
 func dashed(name string) string { return "--"[:min(len(name), 2)] + name }
 
+// farthest is the most edits that a suggestion may be from what was typed.
+const farthest = 2
+
+func misspeltCommand(parent *urfave.Command, words []string) error {
+	for _, c := range parent.Subcommands {
+		if len(words) > 1 && levenshtein.ComputeDistance(words[0], c.Name) <= min(farthest, len(c.Name)/3) {
+			return usageErrorf("there is no command %s; did you mean %s?", words[0], c.Name)
+		}
+	}
+	return nil
+}
+
 func unknownFlag(arg, name string, flags []urfave.Flag) error {
-	const farthest = 2
 	arg, _, _ = strings.Cut(arg, "=")
+	switch {
+	case slices.Contains(writer.Formats(), name):
+		return usageErrorf("there is no flag %s; did you mean --format %s?", arg, name)
+	case slices.Contains([]string{"c", "e", "s", "sql", "query", "command"}, name):
+		return usageErrorf(`there is no flag %s; the SQL needs none: rfq "select 1"`, arg)
+	}
 	suggestion, least := "", min(farthest+1, len(name)-1)
 	for _, f := range flags {
 		known := describeFlag(f).name

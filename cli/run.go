@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
+	"slices"
 	"syscall"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"rfq/explain"
 	"rfq/reader/csv"
 	"rfq/sql"
+	"rfq/writer"
 )
 
 // runner runs statements as the settings say.
@@ -63,6 +65,9 @@ func (s *settings) action(run func(r *runner, args []string) error) urfave.Actio
 func (s *settings) check() error {
 	if s.planPath != "" && s.planPath == s.outputPath {
 		return errors.New("--explain-file and --output name the same file")
+	}
+	if format := (writer.Options{}).ForPath(s.planPath).Format; slices.Contains([]writer.Format{writer.CSV, writer.TSV, writer.Parquet}, format) {
+		return fmt.Errorf("--explain-file %s names a data file; for the result, use -o", s.planPath)
 	}
 	return cmp.Or(csv.CheckOptions(s.engine.CSV), s.output.ForPath(s.outputPath).Check())
 }

@@ -60,6 +60,9 @@ func (o Options) format() *formatEntry {
 	return nil
 }
 
+// foreignExtensions name formats that cannot be written. Such a file is refused instead of getting CSV.
+var foreignExtensions = []string{".xlsx", ".xls", ".ods", ".arrow", ".feather", ".orc", ".avro", ".db", ".sqlite", ".duckdb", ".html", ".xml"}
+
 // ForPath fills in what the extensions of path say.
 func (o Options) ForPath(path string) Options {
 	path = strings.ToLower(path)
@@ -71,6 +74,9 @@ func (o Options) ForPath(path string) Options {
 		if slices.Contains(f.extensions, filepath.Ext(path)) {
 			o.Format = cmp.Or(o.Format, f.name)
 		}
+	}
+	if extension := filepath.Ext(path); slices.Contains(foreignExtensions, extension) {
+		o.Format = cmp.Or(o.Format, Format(extension[1:]))
 	}
 	return o
 }

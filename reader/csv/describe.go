@@ -50,7 +50,10 @@ func (f *format) Describe(*exec.Context) ([]string, error) {
 	for _, s := range f.sources {
 		if fact := s.describe(); !seen[fact] {
 			seen[fact] = true
-			facts = append(facts, s.Path+": "+fact)
+			if len(f.sources) > 1 {
+				fact = s.Path + ": " + fact
+			}
+			facts = append(facts, fact)
 		}
 	}
 	s := f.current()
