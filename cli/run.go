@@ -49,7 +49,7 @@ func (s *settings) action(run func(r *runner, args []string) error) urfave.Actio
 		if s.engine.MemoryLimit == 0 {
 			s.engine.MemoryLimit = defaultMemoryLimit()
 		}
-		tuneRuntime(s.engine.MemoryLimit)
+		s.engine.BeforeLargeQuery = tuneRuntime(s.engine.MemoryLimit)
 		s.explain = s.explain || s.planFormat != "" || s.planPath != ""
 		r := &runner{settings: s, console: &console{quiet: s.quiet}}
 		if !s.quiet {

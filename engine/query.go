@@ -43,6 +43,9 @@ func (st *statement) query(query *sql.Query, out writer.Output) (report *explain
 		if err != nil {
 			return err
 		}
+		if st.Options.BeforeLargeQuery != nil && !looksSmall(q) {
+			st.Options.BeforeLargeQuery()
+		}
 		used, err := st.optimize(q)
 		if err != nil {
 			return err

@@ -42,6 +42,8 @@ type Options struct {
 	Filters     rf.Settings
 	Analyze     bool         // whether Run returns a report of every query
 	Note        func(string) // is told of what the user should know, a line at a time
+	// BeforeLargeQuery, if set, is called before each query but those on a few small files.
+	BeforeLargeQuery func()
 
 	// For tests and for looking into a plan.
 	DisabledPasses []string
