@@ -12,7 +12,7 @@ type corpusCase struct {
 	preamble             []string // comments and options
 	params               map[string]string
 	sql                  string
-	ordered              bool
+	ordered, csvOnly     bool
 	rows, failure, notes []string
 }
 
@@ -46,6 +46,8 @@ func readCorpusFile(t *testing.T, path string) (cases []*corpusCase) {
 		case isParam:
 			name, value, _ := strings.Cut(param, "=")
 			c.params[name], c.preamble = value, append(c.preamble, line)
+		case line == "@csv":
+			c.csvOnly, c.preamble = true, append(c.preamble, line)
 		case line[0] == '#':
 			c.preamble = append(c.preamble, line)
 		default:

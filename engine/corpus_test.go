@@ -1,4 +1,4 @@
-// The SQL corpus is the files testdata/sql/*.test. Each case runs under every
+// The SQL corpus is the files testdata/sql/*.cases. Each case runs under every
 // one of the settings below, and must give the same outcome under all. Blank
 // lines separate cases, and a case looks like this:
 //
@@ -12,8 +12,8 @@
 //
 // The SQL may be several statements; the rows are those of the last. Its tables
 // are the files in testdata/sql/tables, which some settings swap for Parquet
-// copies. Paths start from that folder too, and $TMP is an empty folder for COPY.
-// The sections after the SQL are:
+// copies, unless the case has the option @csv. Paths start from that folder too,
+// and $TMP is an empty folder for COPY. The sections after the SQL are:
 //
 //	----          the rows, as CSV. Their order counts only under ORDER BY.
 //	---- ordered  the same, in an order that always counts
@@ -36,7 +36,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -61,7 +60,8 @@ type corpusSetting struct {
 	options Options
 }
 
-func corpusSettings() []corpusSetting {
+func corpusSettings(t *testing.T) []corpusSetting {
+	parquet := parquetCopies(t)
 	settings := []corpusSetting{
 		{"default", Options{Threads: 2}},
 		{"filters off, one thread", Options{Threads: 1, Filters: rf.Settings{Mode: rf.Off}}},
@@ -70,12 +70,32 @@ func corpusSettings() []corpusSetting {
 		{"batches of one", Options{Threads: 1, BatchRows: 1}},
 		{"batches of three, many threads", Options{Threads: 5, BatchRows: 3}},
 		{"forced spill", Options{Threads: 2, BatchRows: 4, MemoryLimit: 1}},
+		{"Parquet", Options{Threads: 2, Tables: parquet}},
+		{"Parquet, forced Bloom, batches of two", Options{Threads: 1, Tables: parquet, BatchRows: 2, Filters: rf.Settings{FPR: 0.01}}},
 		{"no optional pass", Options{Threads: 1, DisabledPasses: optimize.OptionalPasses()}},
 	}
 	for _, pass := range optimize.OptionalPasses() {
 		settings = append(settings, corpusSetting{"no " + pass, Options{Threads: 1, DisabledPasses: []string{pass}}})
 	}
 	return settings
+}
+
+// parquetCopies writes each of the corpus's tables as Parquet, and returns their paths by name.
+func parquetCopies(t *testing.T) map[string]string {
+	files, err := os.ReadDir(corpusTables)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, paths := t.TempDir(), map[string]string{}
+	for _, file := range files {
+		name := strings.TrimSuffix(file.Name(), ".csv")
+		paths[name] = filepath.Join(dir, name+".parquet")
+		whole := corpusCase{sql: "from " + name}
+		if got := whole.run(t, Options{}, writer.File(paths[name], writer.Options{})); got.err != nil {
+			t.Fatal(got.err)
+		}
+	}
+	return paths
 }
 
 // run runs the case's statements, of which the last writes to out.
@@ -113,12 +133,12 @@ func (c *corpusCase) outcome(t *testing.T, options Options) corpusOutcome {
 
 // eachCorpusFile runs a parallel subtest for each file.
 func eachCorpusFile(t *testing.T, test func(t *testing.T, path string, cases []*corpusCase)) {
-	paths, err := filepath.Glob(corpusDir + "/*.test")
+	paths, err := filepath.Glob(corpusDir + "/*.cases")
 	if len(paths) == 0 {
 		t.Fatal("the corpus has no files", err)
 	}
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(filepath.Base(path), ".test"), func(t *testing.T) {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".cases"), func(t *testing.T) {
 			t.Parallel()
 			test(t, path, readCorpusFile(t, path))
 		})
@@ -126,11 +146,14 @@ func eachCorpusFile(t *testing.T, test func(t *testing.T, path string, cases []*
 }
 
 func TestCorpus(t *testing.T) {
-	settings := corpusSettings()
+	settings := corpusSettings(t)
 	eachCorpusFile(t, func(t *testing.T, path string, cases []*corpusCase) {
 		temp := t.TempDir()
 		for _, c := range cases {
 			for i, setting := range settings {
+				if c.csvOnly && setting.options.Tables != nil {
+					continue
+				}
 				setting.options.TempDir = temp
 				got := c.outcome(t, setting.options)
 				if *update && i == 0 && c.mismatch(got) != "" {
@@ -183,65 +206,4 @@ func TestCorpusUnderWriteFaults(t *testing.T) {
 			}
 		}
 	})
-}
-
-// corpusOutcome is what came of running a case.
-type corpusOutcome struct {
-	sql         string
-	rows, notes []string
-	ordered     bool
-	err         error
-}
-
-// comparable returns rows in the order in which they are compared.
-func (o corpusOutcome) comparable(rows []string) []string {
-	if o.ordered || len(rows) == 0 {
-		return rows
-	}
-	return append(rows[:1:1], slices.Sorted(slices.Values(rows[1:]))...)
-}
-
-// errorPlace returns the SQL from where the error points, if it has a position.
-func (o corpusOutcome) errorPlace() (rest string, ok bool) {
-	fault, ok := errors.AsType[*sql.Error](o.err)
-	if !ok {
-		return "", false
-	}
-	return o.sql[fault.Pos:], true
-}
-
-// mismatch says how got differs from what the case expects, or returns "".
-func (c *corpusCase) mismatch(got corpusOutcome) string {
-	if _, crashed := errors.AsType[*exec.InternalError](got.err); crashed || got.err != nil && c.failure == nil {
-		return "failed: " + got.err.Error()
-	}
-	if got.err == nil && (c.failure != nil || !slices.Equal(got.comparable(got.rows), got.comparable(c.rows))) {
-		return fmt.Sprintf("got:\n%s\nwant:\n%s", strings.Join(got.comparable(got.rows), "\n"), strings.Join(slices.Concat(c.rows, c.failure), "\n"))
-	}
-	for _, part := range c.failure {
-		if want, isPlace := strings.CutPrefix(part, "^"); isPlace {
-			if rest, ok := got.errorPlace(); !ok || !strings.HasPrefix(rest, want) || want == "" && rest != "" {
-				return fmt.Sprintf("the error points at %q, not %q", rest, want)
-			}
-		} else if !strings.Contains(got.err.Error(), part) {
-			return fmt.Sprintf("the error %q lacks %q", got.err, part)
-		}
-	}
-	if !slices.EqualFunc(got.notes, c.notes, strings.Contains) {
-		return fmt.Sprintf("got the notes %q, want %q", got.notes, c.notes)
-	}
-	return ""
-}
-
-// expect makes got what the case expects.
-func (c *corpusCase) expect(got corpusOutcome) {
-	c.rows, c.failure, c.notes = got.comparable(got.rows), nil, got.notes
-	if got.err != nil {
-		c.rows, c.failure = nil, []string{got.err.Error()}
-	}
-	if rest, ok := got.errorPlace(); ok {
-		line, _, _ := strings.Cut(rest, "\n")
-		word, _, _ := strings.Cut(line, " ")
-		c.failure = append(c.failure, "^"+word)
-	}
 }
