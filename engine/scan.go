@@ -39,7 +39,7 @@ func (r *runner) compileScan(n *plan.Scan, want layout) flow {
 	}
 	ordinary, fromFiles := splitConditions(n.Conditions)
 	static := scan.storedConditions(fromFiles, fields)
-	for _, e := range groupByColumns(ordinary) {
+	for _, e := range expr.GroupByColumns(ordinary) {
 		columns := expr.Columns(e)
 		c := &reader.Condition{Predicate: expr.NewPredicate(e, columns), Columns: fields(columns)}
 		static = append(static, rankedCondition{c, (e.Cost() + float64(len(columns))) / guessedRemoved})
@@ -57,19 +57,6 @@ func (r *runner) compileScan(n *plan.Scan, want layout) flow {
 		scan.files = source.Files
 		return source.Close(r.pipe(source, &state.Counters, to))
 	}
-}
-
-// groupByColumns joins the conditions that use the same columns, such as a range's two ends.
-func groupByColumns(conditions []*expr.Expr) (groups []*expr.Expr) {
-	for _, e := range conditions {
-		columns := expr.Columns(e)
-		if i := slices.IndexFunc(groups, func(g *expr.Expr) bool { return slices.Equal(expr.Columns(g), columns) }); i >= 0 {
-			groups[i] = expr.And(groups[i], e)
-		} else {
-			groups = append(groups, e)
-		}
-	}
-	return groups
 }
 
 func inOrder(ranked []rankedCondition) (conditions []*reader.Condition) {

@@ -121,6 +121,19 @@ func (e *Expr) Any(test func(*Expr) bool) bool {
 	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Any(test) })
 }
 
+// GroupByColumns joins the conditions that use the same columns, such as a range's two ends.
+func GroupByColumns(conditions []*Expr) (groups []*Expr) {
+	for _, e := range conditions {
+		columns := Columns(e)
+		if i := slices.IndexFunc(groups, func(g *Expr) bool { return slices.Equal(Columns(g), columns) }); i >= 0 {
+			groups[i] = And(groups[i], e)
+		} else {
+			groups = append(groups, e)
+		}
+	}
+	return groups
+}
+
 // Columns returns the columns that the expressions use, each once, in order of first use.
 func Columns(exprs ...*Expr) []ColumnID {
 	var ids []ColumnID

@@ -1,6 +1,8 @@
 package join
 
 import (
+	"slices"
+
 	"rfq/vec"
 	"rfq/vec/simd"
 )
@@ -9,16 +11,20 @@ import (
 // dictionary, so that a row needs neither a hash nor a comparison.
 type entryCandidates struct {
 	watch    vec.DictionaryWatch
+	ids      []uint64 // of the dictionaries
+	view     vec.Scratch
 	found    []uint64 // a bit by code
 	missing  int      // entries without a candidate
 	from, to []uint32 // by code
 	codes    []uint32
 }
 
-// findByEntry is find for one Coded key. It reports false if the rows are to be looked up themselves.
+// findByEntry is find for Coded keys that all have the same codes. It reports false if the rows are to be looked up themselves.
 func (p *prober) findByEntry(keys []*vec.Vector) bool {
-	// Those two compare the rows' own keys later on.
-	if len(keys) > 1 || p.verify == verifyAll || p.spec.Unknown != nil {
+	comparesLater := p.verify == verifyAll || p.spec.Unknown != nil
+	if comparesLater || slices.ContainsFunc(keys, func(key *vec.Vector) bool {
+		return !sameCodes(key, keys[0]) || key.Dict.Values.N != keys[0].Dict.Values.N
+	}) {
 		return false
 	}
 	e, c, key := &p.entries, &p.found, keys[0]
@@ -26,8 +32,8 @@ func (p *prober) findByEntry(keys []*vec.Vector) bool {
 	if !use {
 		return false
 	}
-	if fresh {
-		p.lookUpEntries(key.Dict.Values)
+	if fresh || !slices.EqualFunc(keys, e.ids, func(key *vec.Vector, id uint64) bool { return key.Dict.ID == id }) {
+		p.lookUpEntries(keys)
 	}
 	codes := key.Codes[:key.N]
 	if c.resize(key.N); e.missing == 0 {
@@ -43,14 +49,17 @@ func (p *prober) findByEntry(keys []*vec.Vector) bool {
 	return true
 }
 
-func (p *prober) lookUpEntries(values *vec.Vector) {
-	e, c := &p.entries, &p.found
-	e.found, e.from, e.to = vec.Resize(e.found, values.N/64+1), vec.Resize(e.from, values.N), vec.Resize(e.to, values.N)
+func (p *prober) lookUpEntries(keys []*vec.Vector) {
+	e, c, entries := &p.entries, &p.found, &vec.Batch{N: keys[0].Dict.Values.N}
+	e.ids = e.ids[:0]
+	for _, key := range keys {
+		e.ids, entries.Cols = append(e.ids, key.Dict.ID), append(entries.Cols, key.Dict.Values)
+	}
+	e.found, e.from, e.to = vec.Resize(e.found, entries.N/64+1), vec.Resize(e.from, entries.N), vec.Resize(e.to, entries.N)
 	clear(e.found)
-	e.missing = values.N
-	for first := 0; first < values.N; first += p.w.BatchRows {
-		part := values.Slice(first, min(first+p.w.BatchRows, values.N))
-		p.lookUp([]*vec.Vector{&part})
+	e.missing = entries.N
+	for first := 0; first < entries.N; first += p.w.BatchRows {
+		p.lookUp(e.view.Slice(entries, first, min(first+p.w.BatchRows, entries.N)).Cols)
 		e.missing -= len(c.probe)
 		for i, row := range c.probe {
 			code := uint32(first) + row

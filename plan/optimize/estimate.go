@@ -231,8 +231,8 @@ func matchKeys(keys []keyPair, leftRows, rightRows float64) match {
 		own := max(l.distinct, r.distinct, min(l.domain, r.domain))
 		together := values * own
 		if first := keys[0]; i > 0 && l.origin == first.left.origin && r.origin == first.right.origin {
-			// A key of several columns has no more values than the table that it identifies has rows.
-			together = max(values, own, min(together, l.origin, r.origin))
+			// A key of several columns has as many values as the table that it identifies has rows, which may be either.
+			together = max(values, own, min(together, math.Sqrt(l.origin*r.origin)))
 		}
 		values, leftKeys, rightKeys = together, leftKeys*l.distinct, rightKeys*r.distinct
 	}

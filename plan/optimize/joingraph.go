@@ -27,6 +27,10 @@ type joinGraph struct {
 	owner      map[expr.ColumnID]int
 }
 
+func newJoinGraph() *joinGraph {
+	return &joinGraph{computed: map[expr.ColumnID]*expr.Expr{}, owner: map[expr.ColumnID]int{}}
+}
+
 // relation is one input of a joinGraph.
 type relation struct {
 	node plan.Node

@@ -30,7 +30,7 @@ func (o *optimizer) orderJoins() {
 
 func (o *optimizer) orderBelow(place *plan.Node, carried []bool) {
 	n := *place
-	g := &joinGraph{computed: map[expr.ColumnID]*expr.Expr{}, owner: map[expr.ColumnID]int{}}
+	g := newJoinGraph()
 	var conditions []*expr.Expr
 	if _, isProject := n.(*plan.Project); !isProject {
 		conditions = g.collect(n)

@@ -41,6 +41,8 @@ var passes = []struct {
 	{"outer-to-inner", false, (*optimizer).outerToInner},
 	{"push-conditions", false, (*optimizer).pushConditions},
 	{"prune-columns", false, (*optimizer).pruneColumns},
+	{"case-to-filter", false, (*optimizer).caseToFilter},
+	{"aggregate-early", false, (*optimizer).aggregateEarly},
 	{"order-joins", false, (*optimizer).orderJoins},
 	{"top-n", false, (*optimizer).findTopN},
 	{"hoist-from-recursion", false, (*optimizer).hoistFromRecursion},

@@ -51,11 +51,8 @@ func (es *estimator) ofScan(n *plan.Scan) estimate {
 // filtered applies conditions. Those on one column are judged together, and different columns as independent.
 func (e *estimate) filtered(conditions []*expr.Expr, shareOf func(*expr.Expr) float64) estimate {
 	own, total := map[expr.ColumnID]float64{}, 1.0
-	for len(conditions) > 0 {
-		used := expr.Columns(conditions[0])
-		var group []*expr.Expr
-		group, conditions = partition(conditions, func(c *expr.Expr) bool { return slices.Equal(expr.Columns(c), used) })
-		share := shareOf(expr.And(group...))
+	for _, group := range expr.GroupByColumns(conditions) {
+		used, share := expr.Columns(group), shareOf(group)
 		if total *= share; len(used) == 1 {
 			own[used[0]] = share
 		}
@@ -102,14 +99,19 @@ func (e *estimate) share(condition *expr.Expr) (share float64, known bool) {
 	return e.shareOfAll([]*expr.Expr{condition})
 }
 
-// shareOfAll takes the bounds on each column as one interval.
+// shareOfAll takes the bounds on each column as one interval. Of other terms on the
+// same columns, which often repeat each other, it counts only the strictest.
 func (e *estimate) shareOfAll(terms []*expr.Expr) (share float64, known bool) {
 	isBound := func(c *expr.Expr) bool { return testsAgainstConstants(c) && c.Op >= expr.OpLt && c.Op <= expr.OpGe }
 	bounds, others := partition(terms, isBound)
 	share, known = 1, true
-	for _, term := range others {
-		part, ok := e.share(term)
-		share, known = share*part, known && ok
+	for _, group := range expr.GroupByColumns(others) {
+		least := 1.0
+		for _, term := range group.Terms(expr.OpAnd) {
+			part, ok := e.share(term)
+			least, known = min(least, part), known && ok
+		}
+		share *= least
 	}
 	for _, id := range expr.Columns(bounds...) {
 		s := e.column(id)
