@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -28,7 +29,7 @@ type shell struct {
 	ctx     context.Context
 	editor  *liner.State
 	pending string          // the lines of an unfinished statement
-	names   map[string]bool // of the columns and views met so far, for completion
+	names   map[string]bool // of the columns met so far, for completion
 }
 
 func runShell(r *runner) error {
@@ -64,6 +65,9 @@ func runShell(r *runner) error {
 	return context.Cause(s.ctx)
 }
 
+// bareCommands need no dot, so that someone who is lost can find the way out.
+var bareCommands = []string{"exit", "quit", "help"}
+
 var errQuit = errors.New("the user has left the shell")
 
 // terminalError is a failure to read a line, after which the shell cannot go on.
@@ -85,6 +89,8 @@ func (s *shell) step() error {
 		return errQuit
 	case err != nil:
 		return terminalError{err}
+	case s.pending == "" && slices.Contains(bareCommands, strings.ToLower(strings.Trim(line, " ;"))):
+		return s.runDotCommand("." + strings.ToLower(strings.TrimSpace(line)))
 	case s.pending == "" && strings.HasPrefix(strings.TrimSpace(line), "."):
 		s.remember(line)
 		return s.runDotCommand(line)
@@ -110,11 +116,6 @@ func (s *shell) run(parsed *script) error {
 	err := s.runScripts(ctx, parsed)
 	if err != nil && ctx.Err() != nil {
 		return context.Canceled
-	}
-	for _, statement := range parsed.statements {
-		if view, ok := statement.(*sql.CreateView); ok && err == nil {
-			s.names[view.Name.Name] = true
-		}
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rfq/vec"
 	"rfq/writer"
 )
 
@@ -28,6 +29,7 @@ func dotCommands() []dotCommand {
 		{".runtime-filter", "MODE", filterModeNames, "as --runtime-filter: " + strings.Join(filterModeNames, ", "), (*shell).setFilterMode},
 		{".bloom-fpr", "P|auto", nil, "as --bloom-fpr", (*shell).setBloomRate},
 		{".bloom-size", "SIZE|auto", nil, "as --bloom-size", (*shell).setBloomSize},
+		{".tables", "", nil, "list the views, and the files and folders that are tables", (*shell).listTables},
 		{".read", "FILE", nil, "run the SQL in FILE", (*shell).read},
 		{".help", "", nil, "list these commands", func(*shell, string) error { return printText(shellHelp().String()) }},
 		{".quit", "", nil, "leave, as Ctrl-D does", func(*shell, string) error { return errQuit }},
@@ -65,6 +67,14 @@ func turn(to *bool, value string) error {
 		*to = switchNames[i] == "on"
 	}
 	return err
+}
+
+func (s *shell) listTables(string) error {
+	var list string
+	for _, name := range s.session.TableNames() {
+		list += vec.Printable(name) + "\n"
+	}
+	return printText(list)
 }
 
 func (s *shell) read(path string) error {

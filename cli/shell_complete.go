@@ -88,13 +88,7 @@ func pathsLike(dir, typed, quote string) []string {
 // sqlWords returns the columns, tables and keywords that start as typed does.
 func (s *shell) sqlWords(statement, typed string) []string {
 	s.learnColumns(statement)
-	names := slices.AppendSeq(slices.Collect(maps.Keys(s.names)), maps.Keys(s.engine.Tables))
-	for _, file := range pathsLike(s.engine.Dir, "", "") {
-		name, extension, _ := strings.Cut(file, ".")
-		if slices.ContainsFunc([]string{"csv", "tsv", "parquet"}, func(format string) bool { return hasPrefixFold(extension, format) }) {
-			names = append(names, name)
-		}
-	}
+	names := slices.AppendSeq(s.session.TableNames(), maps.Keys(s.names))
 	var words []string
 	for _, name := range names {
 		if !hasPrefixFold(name, typed) {
@@ -123,7 +117,7 @@ func (s *shell) learnColumns(statement string) {
 	defer cancel()
 	options := s.session.Options
 	defer func() { s.session.Options = options }()
-	s.session.Options.Note = func(string) {}
+	s.session.Options.Note = nil
 	tables := regexp.MustCompile(`(?i)\b(?:from|join)\s+('[^']+'|"[^"]+"|[\pL\d_.]+)`)
 	for _, match := range tables.FindAllStringSubmatch(statement, -1) {
 		if info, err := os.Stat(strings.Trim(match[1], `'"`)); err == nil && !info.IsDir() && !info.Mode().IsRegular() {

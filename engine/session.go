@@ -68,6 +68,16 @@ func NewSession(options Options) *Session {
 // Close deletes the session's temporary files.
 func (s *Session) Close() { s.catalog.Close() }
 
+// TableNames returns the views, and the files and folders that a query can name without quotes, sorted.
+func (s *Session) TableNames() []string {
+	names := (&catalog.Catalog{Dir: s.Options.Dir, Tables: s.Options.Tables}).Names()
+	for _, view := range s.views {
+		names = append(names, view.Name.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Progress returns how much of the running statement's input has been read. It is safe to call during Run.
 func (s *Session) Progress() (fraction float64, known bool) {
 	if r := s.running.Load(); r != nil {

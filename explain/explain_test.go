@@ -105,11 +105,13 @@ func TestNoBoxCoversAnotherOrAnEdge(t *testing.T) {
 		}
 		cells, taken := layOut(nodes[:1]), map[cell]bool{}
 		for _, node := range nodes {
-			at, last := cells[node], cells[node].column
+			at, last := cells[node], cells[node].row
 			for _, input := range node.Inputs {
-				last = cells[input].column
+				if cells[input].column == at.column {
+					last = cells[input].row - 1
+				}
 			}
-			for ; at.column <= last; at.column++ {
+			for ; at.row <= last; at.row++ {
 				if taken[at] {
 					t.Fatalf("%v is used twice", at)
 				}
@@ -117,4 +119,18 @@ func TestNoBoxCoversAnotherOrAnEdge(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAChainOfJoinsTakesTwoColumns(t *testing.T) {
+	root := &Node{}
+	for i := range 10 {
+		inputs := []*Node{{}, {}}
+		inputs[i%2] = root
+		root = &Node{Inputs: inputs}
+	}
+	for _, at := range layOut([]*Node{root}) {
+		if at.column > 1 || at.row > 10 {
+			t.Errorf("a node is at %v", at)
+		}
+	}
 }

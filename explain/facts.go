@@ -109,6 +109,9 @@ func (n *narrator) scanFacts(s *Scan) []string {
 func (n *narrator) removals(node *Node) []string {
 	var lines []string
 	for _, u := range n.applied[node.ID] {
+		if n.unbuilt(u.filter) {
+			continue
+		}
 		heading := fmt.Sprintf("filter %d on %s", u.filter.ID, u.Key)
 		if !n.Analyzed {
 			lines = append(lines, "Applies runtime "+heading)
@@ -128,6 +131,8 @@ func (n *narrator) removals(node *Node) []string {
 	}
 	return append([]string{label + humanize.Comma(n.removed(node))}, lines...)
 }
+
+func (n *narrator) unbuilt(f *Filter) bool { return n.Analyzed && f.Kind == "" }
 
 // removed returns the rows that all runtime filters removed at a node.
 func (n *narrator) removed(node *Node) (rows int64) {
@@ -179,7 +184,7 @@ func (n *narrator) filterFacts(f *Filter) []string {
 		heading += n.place(t)
 	}
 	lines := []string{heading}
-	if n.Analyzed {
+	if n.Analyzed && (f.Kind != "" || len(f.Notes) == 0) { // else its notes say why it was not built
 		lines = append(lines, continued+f.makeup())
 	}
 	for _, note := range f.Notes {
@@ -194,6 +199,8 @@ func (n *narrator) place(t *Target) string {
 		return t.Key
 	case node.Scan != nil:
 		return t.Key + " in " + n.detail(node)
+	case len(node.Inputs) == 1 && node.Inputs[0].Scan != nil:
+		return t.Key + " above " + n.detail(node.Inputs[0])
 	default:
 		return t.Key + " in " + node.Name
 	}

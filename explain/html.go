@@ -20,7 +20,7 @@ var pageTemplate string
 // The picture's measures, in pixels.
 const (
 	boxWidth, boxHeight = 290, 72
-	columnGap, rowGap   = 70, 40
+	columnGap, rowGap   = 90, 32
 	leftMargin, margin  = 150, 16
 	thickestEdge        = 26
 	boxCharacters       = 38
@@ -39,6 +39,7 @@ func HTML(w io.Writer, r *Report) error {
 type page struct {
 	Totals, Tree        string
 	Width, Height       int
+	LeastWidth          int // to which the picture may shrink and still be read
 	BoxWidth, BoxHeight int
 	Boxes               []box
 	Edges               []edge
@@ -55,6 +56,9 @@ type box struct {
 
 type edge struct {
 	Path, Thickness string
+	Unfiltered      string // the thickness with the rows that runtime filters removed, if any
+	Label           string
+	LabelX, LabelY  int
 }
 
 type arrow struct {
@@ -72,7 +76,7 @@ type artist struct {
 func draw(n *narrator) page {
 	a := artist{narrator: n, cells: layOut(n.roots()), mostRows: 1, longestTime: 1}
 	n.Walk(func(node *Node) {
-		a.mostRows, a.longestTime = max(a.mostRows, a.rows(node)), max(a.longestTime, node.Time)
+		a.mostRows, a.longestTime = max(a.mostRows, a.rows(node)+a.removed(node)), max(a.longestTime, node.Time)
 	})
 	p := page{Totals: n.totals(), Tree: n.tree(), BoxWidth: boxWidth, BoxHeight: boxHeight}
 	n.Walk(func(node *Node) {
@@ -83,11 +87,12 @@ func draw(n *narrator) page {
 			p.Edges = append(p.Edges, a.edge(input, node))
 		}
 		for i, u := range n.applied[node.ID] {
-			if source := n.nodes[u.filter.Source]; source != nil && u.filter.Source != 0 {
+			if source := n.nodes[u.filter.Source]; source != nil && u.filter.Source != 0 && !n.unbuilt(u.filter) {
 				p.Arrows = append(p.Arrows, a.arrow(u, source, node, i))
 			}
 		}
 	})
+	p.LeastWidth = p.Width * 2 / 3
 	return p
 }
 
@@ -128,13 +133,24 @@ func (a *artist) box(node *Node) box {
 func (a *artist) edge(from, to *Node) edge {
 	x, y := a.corner(from)
 	toX, toY := a.corner(to)
+	const level = boxHeight / 3 // at which an edge meets a box's side, clear of the arrows
 	path := fmt.Sprintf("M%d %dV%d", x+boxWidth/2, y, toY+boxHeight)
+	labelX, labelY := x+boxWidth/2+thickestEdge+8, y-rowGap/3
 	if x != toX {
-		const bend = 30
-		path = fmt.Sprintf("M%d %dV%dq0 -%[4]d -%[4]d -%[4]dH%d", x+boxWidth/2, y, toY+boxHeight/2+bend, bend, toX+boxWidth)
+		path = fmt.Sprintf("M%d %dh-%dV%dH%d", x, y+level, columnGap/2, toY+level, toX+boxWidth)
+		labelX, labelY = x-columnGap/2, y+level-thickestEdge/2-4
 	}
-	thickness := 1 + (thickestEdge-1)*math.Sqrt(float64(a.rows(from))/float64(a.mostRows))
-	return edge{path, fmt.Sprintf("%.1f", thickness)}
+	thickness := func(rows int64) string {
+		return fmt.Sprintf("%.1f", 1.5+thickestEdge*math.Sqrt(float64(rows)/float64(a.mostRows)))
+	}
+	e := edge{Path: path, Thickness: thickness(a.rows(from)), LabelX: labelX, LabelY: labelY}
+	if removed := a.removed(from); removed > 0 {
+		e.Unfiltered = thickness(a.rows(from) + removed)
+	}
+	if strings.HasSuffix(to.Name, "Join") && from == to.Inputs[1] {
+		e.Label = "build"
+	}
+	return e
 }
 
 // arrow curves to the target's side, where it is the nth of those that end there.
@@ -142,14 +158,14 @@ func (a *artist) arrow(u use, source, target *Node, nth int) arrow {
 	x, y := a.corner(source)
 	toX, toY := a.corner(target)
 	y += boxHeight * 3 / 4
-	toY += boxHeight * (nth + 1) / (len(a.applied[target.ID]) + 1)
+	toY += boxHeight/2 + boxHeight/2*(nth+1)/(len(a.applied[target.ID])+1)
 	out, in := -columnGap, -columnGap // how far the curve swings beyond each end
 	switch {
 	case toX > x:
 		x, out = x+boxWidth, columnGap
 	case toX < x:
 		toX, in = toX+boxWidth, columnGap
-	case x == leftMargin:
+	default:
 		out = -min(leftMargin, columnGap/2+max(toY-y, y-toY)/8)
 		in = out
 	}

@@ -1,49 +1,32 @@
 package explain
 
+import "slices"
+
 // cell is a node's place in the picture's grid.
 type cell struct{ column, row int }
 
-// layOut puts each node's first input straight below it, and its other inputs as
-// near to the right as they fit. A chain of joins so takes two columns, however long.
+// layOut stacks the trees. A node's deepest input goes straight below it, and its other inputs are
+// stacked at its right. A chain of joins so takes two columns, whichever sides they build on.
 func layOut(roots []*Node) map[*Node]cell {
-	return beside(roots, 0).cells
-}
-
-// shape is a laid-out forest.
-type shape struct {
-	cells map[*Node]cell
-	// left and right are the first and last column in use in each row, by boxes or by the edges into them.
-	left, right []int
-}
-
-// beside lays out trees from left to right, with their roots in the given row.
-func beside(roots []*Node, row int) shape {
-	all := shape{cells: map[*Node]cell{}}
-	for _, root := range roots {
-		below := beside(root.Inputs, row+1)
-		below.cells[root] = cell{0, row}
-		reach := 0 // of the edge to the last input
-		if n := len(root.Inputs); n > 0 {
-			reach = below.cells[root.Inputs[n-1]].column
+	cells := map[*Node]cell{}
+	var stack func(nodes []*Node, at cell) (nextRow int)
+	stack = func(nodes []*Node, at cell) int {
+		for _, node := range nodes {
+			cells[node] = at
+			inputs := slices.SortedStableFunc(slices.Values(node.Inputs), func(a, b *Node) int { return depth(b) - depth(a) })
+			below, aside := inputs[:min(1, len(inputs))], inputs[min(1, len(inputs)):]
+			at.row = max(at.row+1, stack(aside, cell{at.column + 1, at.row}))
+			at.row = stack(below, at)
 		}
-		all.place(shape{below.cells, append([]int{0}, below.left...), append([]int{reach}, below.right...)})
+		return at.row
 	}
-	return all
+	stack(roots, cell{})
+	return cells
 }
 
-// place adds a tree at the right of s.
-func (s *shape) place(tree shape) {
-	shift := 0
-	for i := range min(len(s.right), len(tree.left)) {
-		shift = max(shift, s.right[i]+1-tree.left[i])
+func depth(node *Node) (levels int) {
+	for _, input := range node.Inputs {
+		levels = max(levels, depth(input))
 	}
-	for node, c := range tree.cells {
-		s.cells[node] = cell{c.column + shift, c.row}
-	}
-	for i := range tree.left {
-		if i == len(s.left) {
-			s.left, s.right = append(s.left, tree.left[i]+shift), append(s.right, 0)
-		}
-		s.right[i] = tree.right[i] + shift
-	}
+	return levels + 1
 }

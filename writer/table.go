@@ -98,7 +98,12 @@ func (t *tableLayout) end() error {
 		summary += "; " + english.Plural(hidden, "more column", "") + " not shown"
 	}
 	if t.shown < t.rows || t.grid.cut || hidden > 0 {
-		summary += " (--format csv has everything)"
+		const remedy = "(--format csv has everything)"
+		if width := t.options.Width; width > 0 && len(summary)+len(remedy) >= width {
+			summary += "\n" + remedy
+		} else {
+			summary += " " + remedy
+		}
 	}
 	text := t.grid.appendRule(nil, "└", "┴", "┘")
 	_, err := t.out.Write(append(t.grid.paint(text, dim, summary), '\n'))
