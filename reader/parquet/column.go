@@ -137,7 +137,7 @@ func (r *flatReader) readCoded(base int, sel []uint32) (*vec.Vector, error) {
 	}
 	r.out.ResetCoded(r.dict, len(sel))
 	span := decode.Span(sel)
-	if span == len(sel) || decode.Sparse(sel) {
+	if span == len(sel) || decode.Sparse(sel, r.presence.HasNulls()) {
 		return &r.out, r.readRowCodes(r.out.Codes, base, sel)
 	}
 	first := int(sel[0])

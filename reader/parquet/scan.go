@@ -51,16 +51,19 @@ func (t *table) Scan(ctx *exec.Context, request *reader.Request) (reader.Splits,
 	}
 	s.counters.TotalRowGroups.Add(int64(len(groups)))
 	s.counters.Planned.Add(rows)
-	s.cut(groups, splitRows(ctx, rows))
+	s.cut(groups, splitRows(ctx, rows, len(groups)))
 	return s, nil
 }
 
 // splitRows returns the rows of a split that is cut from a large row group: few enough to keep all
 // threads busy to the end, but many, since each thread decodes the group's dictionaries again.
-func splitRows(ctx *exec.Context, rows int64) int64 {
-	const perThread, leastBatches, most = 8, 32, 1 << 20
+func splitRows(ctx *exec.Context, rows int64, groups int) int64 {
+	const perThread, leastBatches, leastIfIdle, most = 8, 32, 4, 1 << 20
 	if ctx.Threads == 1 {
 		return most
+	}
+	if groups < ctx.Threads && rows < int64(leastBatches*ctx.BatchRows*ctx.Threads) { // the repeated work falls to idle threads
+		return max(rows/int64(ctx.Threads), int64(leastIfIdle*ctx.BatchRows))
 	}
 	return min(max(rows/int64(perThread*ctx.Threads), int64(leastBatches*ctx.BatchRows)), most)
 }

@@ -48,7 +48,7 @@ func cutLevels(data []byte, encoding format.Encoding, width uint, count int) (Hy
 		to := from - from%width + width - 1 - from%width
 		packed[to/8] |= data[from/8] >> (7 - from%8) & 1 << (to % 8)
 	}
-	return Hybrid{width: width, to: count, packed: packed}, data[size:], nil
+	return onlyPacked(packed[:size], width, count), data[size:], nil
 }
 
 // cutPrefixed cuts bytes that follow their length off the start of data.
@@ -73,13 +73,13 @@ func (p *Presence) HasNulls() bool { return len(p.words) > 0 }
 // Reset reads the levels of a page's rows, in which a value has the level defined.
 func (p *Presence) Reset(levels Hybrid, defined uint32, rows int) error {
 	p.Values, p.words = rows, p.words[:0]
-	if defined == 0 || levels.seek(0) && levels.packed == nil && levels.value == defined && levels.to >= rows {
+	if defined == 0 || levels.seek(0) && levels.repeated && levels.value == defined && levels.to >= rows {
 		return nil
 	}
 	p.words = vec.Resize(p.words, rows/64+2)
 	clear(p.words)
 	for row := 0; row < rows; row = levels.to {
-		if !levels.seek(row) || levels.packed == nil && levels.value > defined {
+		if !levels.seek(row) || levels.repeated && levels.value > defined {
 			return meta.Damaged("a page's definition levels cannot be decoded")
 		}
 		p.markRun(&levels, defined, min(levels.to, rows))
@@ -97,24 +97,27 @@ func (p *Presence) Reset(levels Hybrid, defined uint32, rows int) error {
 
 // markRun sets the bits of the current run's rows before end.
 func (p *Presence) markRun(run *Hybrid, defined uint32, end int) {
-	if run.packed == nil && run.value != defined {
+	if run.repeated && run.value != defined {
 		return
 	}
-	for row := run.from; row < end; row += 64 {
-		n, word := min(end-row, 64), ^uint64(0)
+	packed, n, shift := run.packed(), end-run.from, uint(run.from%64)
+	words := p.words[run.from/64:][:(n+63)/64+1]
+	carry := words[0]
+	for w := range words[1:] {
+		word, rows := ^uint64(0), min(n-64*w, 64)
 		switch {
-		case run.packed == nil:
+		case run.repeated:
 		case run.width == 1:
-			word = binary.LittleEndian.Uint64(run.packed[(row-run.from)/8:])
+			word = binary.LittleEndian.Uint64(packed[8*w : 8*w+8])
 		default:
-			for i := range n {
-				word ^= uint64(vec.Bit(unpackOne(run.packed, row-run.from+i, run.width) != defined)) << i
+			for i := range rows {
+				word ^= uint64(vec.Bit(unpackOne(packed, 64*w+i, run.width) != defined)) << i
 			}
 		}
-		word &= ^uint64(0) >> (64 - n)
-		p.words[row/64] |= word << (row % 64)
-		p.words[row/64+1] |= word >> (64 - row%64)
+		word &= ^uint64(0) >> (-rows & 63)
+		words[w], carry = carry|word<<(shift&63), word>>1>>(^shift&63)
 	}
+	words[len(words)-1] = carry
 }
 
 // rank returns the number of values before a row.
@@ -146,19 +149,25 @@ func (p *Presence) Select(out *Present, base int, sel []uint32) {
 		return
 	}
 	out.picks = vec.Resize(out.picks, len(sel))
-	picks, n, skipped := out.picks, 0, uint32(out.Base)
+	n := 0
 	for w := range out.words {
-		var word uint64
-		for i, s := range sel[64*w : min(64*w+64, len(sel))] {
-			row := uint(base + int(s))
-			bit := p.words[row/64] >> (row % 64) & 1
-			picks[n] = p.rank(row) - skipped
-			n += int(bit)
-			word |= bit << (i & 63)
-		}
-		out.words[w] = word
+		out.words[w] = p.pickWord(out.picks[n:], base, sel[64*w:min(64*w+64, len(sel))], uint32(out.Base))
+		n += bits.OnesCount64(out.words[w])
 	}
-	out.Sel = picks[:n]
+	out.Sel = out.picks[:n]
+}
+
+// pickWord writes the ranks, less skipped, of those of up to 64 rows that have values, and returns a bit for each row.
+func (p *Presence) pickWord(picks []uint32, base int, sel []uint32, skipped uint32) (found uint64) {
+	words, before, n := p.words, p.before[:len(p.words)], uint64(0)
+	for _, s := range sel {
+		row := uint(base + int(s))
+		upToRow := words[row/64] << (^row & 63)
+		picks[n] = before[row/64] + uint32(bits.OnesCount64(upToRow)) - 1 - skipped
+		n += upToRow >> 63
+		found = found>>1 | upToRow&(1<<63)
+	}
+	return found >> (-len(sel) & 63)
 }
 
 // Spread gives each selected row the next of values, or if it has no value, null.

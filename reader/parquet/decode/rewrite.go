@@ -42,7 +42,7 @@ func (r *Rewriter) Rewrite(leaf *meta.Node, encoding format.Encoding, data []byt
 }
 
 func (r *Rewriter) booleans(encoding format.Encoding, data []byte, count int) error {
-	runs := Hybrid{width: 1, to: 8 * len(data), packed: data}
+	runs := onlyPacked(data, 1, 8*len(data))
 	if encoding == format.RLE {
 		encoded, _, _ := cutPrefixed(data)
 		runs = NewHybrid(encoded, 1)
@@ -54,12 +54,13 @@ func (r *Rewriter) booleans(encoding format.Encoding, data []byte, count int) er
 	for at := 0; at < count; at = runs.to {
 		runs.seek(at)
 		part := r.out[at:min(runs.to, count)]
-		if runs.packed == nil {
+		if runs.repeated {
 			vec.Repeat(part, byte(runs.value&1))
 			continue
 		}
+		packed := runs.packed()
 		for i := range part {
-			part[i] = runs.packed[i/8] >> (i % 8) & 1
+			part[i] = packed[i/8] >> (i % 8) & 1
 		}
 	}
 	return nil
