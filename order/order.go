@@ -1,8 +1,19 @@
 // Package order sorts rows, keeps the top N of them and computes windows.
+//
+// A sort never reads memory at random beyond the cache, and has no serial merge.
+// Each worker sorts a cacheful of rows at a time into a run, which stays in memory
+// or goes to the spill file. The first keys of the runs' blocks then divide the whole
+// order into pages, again of a cacheful. A page is made by copying its slice of every
+// run and sorting that, so pages are independent splits of the result. Both sorts
+// are radix sorts of words that hold only the bits in which the keys differ.
+//
+// A window sorts by partition and order, and moves the cuts between pages to the
+// starts of partitions. A partition too long for that becomes a chain of pages. A
+// first pass sums up each of those, so that any can be computed from the summaries
+// and from the few other pages in which its frames start and end.
 package order
 
 import (
-	"rfq/exec"
 	"rfq/expr"
 	"rfq/vec"
 )
@@ -24,9 +35,4 @@ type WindowSpec struct {
 	Order     []expr.SortKey
 	Calls     []*expr.Window
 	Output    []*expr.Expr
-}
-
-// NewWindow returns a sink whose result is its rows with their windows' values.
-func NewWindow(*exec.Context, WindowSpec, *exec.Counters) exec.Breaker {
-	panic("windows are not written yet")
 }

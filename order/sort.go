@@ -1,78 +1,56 @@
 package order
 
 import (
+	"math"
 	"slices"
 
 	"rfq/exec"
-	"rfq/expr"
+	"rfq/rf"
 	"rfq/vec"
 )
 
-type sorter struct {
-	*exec.Store
-	ctx    *exec.Context
-	spec   SortSpec
-	exprs  []*expr.Expr
-	sorted *vec.Batch
+type sortSink struct {
+	*sorter
+	output []int
+	merge  *merge
 }
 
-// NewSort returns a sink whose result is its rows in order.
+// NewSort returns a sink whose result is its rows in order, with ties in the order
+// in which they came. Of a top-N's result only the first Top rows count.
 func NewSort(ctx *exec.Context, spec SortSpec, counters *exec.Counters) exec.Breaker {
-	s := &sorter{ctx: ctx, spec: spec, exprs: slices.Clone(spec.Output)}
-	for _, key := range spec.Keys {
-		s.exprs = append(s.exprs, key.Expr)
+	columns := newShape(spec.Keys)
+	s := &sortSink{output: columns.columns(spec.Output)}
+	s.sorter = newSorter(ctx, columns, spec.Layout, counters)
+	if spec.Top > 0 && len(spec.Keys) > 0 {
+		first := spec.Keys[0]
+		s.top = &top{int(min(spec.Top, math.MaxInt)), rf.NewMoving(first.Expr.Type, first.Descending, first.NullsFirst), spec.OnBound}
 	}
-	var types []vec.Type
-	for _, e := range s.exprs {
-		types = append(types, e.Type)
-	}
-	s.Store = exec.NewStore(ctx, types, counters)
 	return s
 }
 
-func (s *sorter) NewStream(w *exec.Worker) exec.Stream {
-	return exec.Project{Program: expr.Compile(s.exprs, s.spec.Layout)}.NewStream(w, s.Store.NewStream(w))
+func (s *sortSink) Finish() (err error) {
+	if err = s.sorter.Finish(); err == nil {
+		s.merge, err = s.newMerge(s.runs, 0)
+	}
+	return err
 }
 
-func (s *sorter) Finish() error {
-	if err := s.Store.Finish(); err != nil {
-		return err
-	}
-	var table vec.Table
-	source := s.Store.Result()
-	read := source.NewReader(&exec.Worker{Context: s.ctx})
-	for split := range source.Splits() {
-		if err := read(split, exec.StreamFunc(func(b *vec.Batch) error { table.Append(b); return nil })); err != nil {
-			return err
-		}
-	}
-	all := &vec.Batch{N: table.Rows}
-	for i, e := range s.exprs {
-		all.Cols = append(all.Cols, &vec.Concat(e.Type, table.Chunks, i, 0).Vector)
-	}
-	rows := slices.Clone(vec.Sequence(all.N))
-	slices.SortStableFunc(rows, func(a, b uint32) int {
-		for i, key := range s.spec.Keys {
-			col := all.Cols[len(s.spec.Output)+i]
-			x, y := col.Value(int(a)), col.Value(int(b))
-			c, reversed := vec.Bit(x.Null)-vec.Bit(y.Null), key.NullsFirst
-			if !x.Null && !y.Null {
-				c, reversed = x.Compare(y), key.Descending
+func (s *sortSink) Result() exec.Source {
+	return exec.NewSource(len(s.merge.cuts), func(*exec.Worker) exec.SplitReader {
+		reader := s.merge.newReader()
+		var picked, gathered vec.Scratch
+		return func(page int, out exec.Stream) error {
+			rows, order, err := reader.read(page)
+			if err != nil {
+				return err
 			}
-			if c != 0 {
-				return c * (1 - 2*vec.Bit(reversed))
+			rows = picked.Pick(rows, s.output)
+			for piece := range slices.Chunk(order, s.ctx.BatchRows) {
+				if err := out.Push(gathered.Gather(rows, piece)); err != nil {
+					return err
+				}
 			}
+			return nil
 		}
-		return 0
 	})
-	s.sorted = new(vec.Scratch).Gather(all, rows)
-	s.sorted.Cols = s.sorted.Cols[:len(s.spec.Output)]
-	for i, col := range s.sorted.Cols {
-		owned := vec.NewColumn(s.exprs[i].Type, all.N)
-		owned.Append(col)
-		s.sorted.Cols[i] = &owned.Vector
-	}
-	return nil
 }
-
-func (s *sorter) Result() exec.Source { return exec.Batches(s.ctx, s.sorted) }
