@@ -8,7 +8,7 @@
 # PROBE_SHARDS are files that list one shard's path a line. WHERE, if set, is a
 # condition on the build table. The joined rows go to standard output.
 #
-# Other options go to GNU parallel. With --sshlogin, each machine needs rfq on its PATH.
+# Other options go to GNU parallel. With --sshlogin, each machine needs rfq and rsync.
 set -eu
 if [ $# -lt 4 ]; then
 	echo "usage: $0 KEY KEYS BUILD_SHARDS PROBE_SHARDS [OPTION OF PARALLEL...]" >&2
@@ -38,8 +38,10 @@ each "$build" build "$@" rfq "from shard where $where" --format parquet
 rfq filter merge "$work"/filters/*/stdout -o "$work/all.rf"
 
 # 3. Each probe shard gets that filter, and sends the rows that may have a match.
-each "$probe" probe "$@" --basefile "$work/all.rf" --cleanup \
-	rfq "from shard where might_contain('$work/all.rf', $key)" --format parquet
+case " $* " in
+*" -S"* | *" --sshlogin"* | *" --slf"*) set -- "$@" --basefile "$work/all.rf" --cleanup ;;
+esac
+each "$probe" probe "$@" rfq "from shard where might_contain('$work/all.rf', $key)" --format parquet
 
 # 4. The join drops the false positives.
 rfq "from read_parquet('$work/probe/*/stdout') p join read_parquet('$work/build/*/stdout') b using ($key)"
