@@ -115,7 +115,8 @@ func TestFormats(t *testing.T) {
 ├────────────────┼───────┤
 │ <b>"x",\n\x1b… │ -0.05 │
 └────────────────┴───────┘
-4 rows, the last 3 not shown; 2 more columns not shown (--format csv has everything)
+4 rows, the last 3 not shown; 2 more columns not shown
+(--format csv has everything)
 `},
 	} {
 		if got := render(t, c.options, names, cols...); got != c.want {
