@@ -77,6 +77,22 @@ func masked(output string) string {
 	return timingColumns.ReplaceAllString(varyingFigure.ReplaceAllString(output, "*"), "*")
 }
 
+// TestDocuments keeps the README true, and this keeps its first example worth showing.
+func TestFirstExampleShowsBothFilters(t *testing.T) {
+	page, err := os.ReadFile("../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(page), "```console\n")
+	example, _, _ = strings.Cut(example, "```")
+	// The range leaves the 8,000 rows of two row groups, and the Bloom filter few of those.
+	for _, pattern := range []string{`Bloom, 288 keys.*range \[`, `skipped 10 row groups with 40,000 rows`, `Rows Removed by Pushdown Runtime Filter: 47,\d{3}`} {
+		if !regexp.MustCompile(pattern).MatchString(example) {
+			t.Errorf("no %s in\n%s", pattern, example)
+		}
+	}
+}
+
 func TestManualHasEveryFlagAndShellCommand(t *testing.T) {
 	page, err := os.ReadFile("../docs/cli.md")
 	if err != nil {
