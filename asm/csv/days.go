@@ -51,8 +51,7 @@ func days() {
 	VPADDQ(apply(VPADDQ, times(month, 30), apply(VPSHUFB, month, extras)), sum, sum)
 	const epoch = 719_468 + 1 + 3*30 - 12*30
 	VPSUBQ(apply(VPADDQ, lanes(epoch), apply3(VPAND, lanes(12*30), late)), sum, sum)
-	VPOR(apply3(VPANDN, lanes(1<<63), fits), apply3(VPAND, fits, sum), sum)
-	VMOVDQU(sum, Mem{Base: values})
+	VMOVDQU(orMisfit(sum, fits), Mem{Base: values})
 	ADDQ(U8(32), values)
 	DECQ(fours)
 	JNZ(LabelRef("four"))

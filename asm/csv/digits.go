@@ -6,113 +6,140 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The layout of csv.shape.
+// The layout of csv.spelling, and of csv.shape's choices.
 const (
-	patternAt = 16 * iota
-	greatestAt
+	leastAt = 16 * iota
+	mostAt
 	orderAt
-	byLengthAt
 
-	tooLong     = 17
-	lengthShift = 5 // an entry of byLength is 32 bytes: keep, then least
+	spellingShift = 6
+	tooLong       = 17
+	distanceBits  = 5
 )
 
 // digits generates what csv.shape.readPortable does, for four fields at a time.
 // Each field is the 16 bytes up to its end, in one half of a vector.
-func digits() {
-	TEXT("digitsAVX2", NOSPLIT, "func(shape *byte, text *byte, ends *uint32, stride int, out *int64, fours int) (odd bool)")
+func digits(name string, loose bool) {
+	more := ", ignored, after int"
+	if loose {
+		more = ", choices *uint16, prefix int, point byte"
+	}
+	TEXT(name, NOSPLIT, "func(spellings, text *byte, ends *uint32, stride int, out *int64, fours int"+more+") (odd bool)")
 	Pragma("noescape")
-	shape := Load(Param("shape"), GP64())
-	text := Load(Param("text"), GP64())
-	ends := Load(Param("ends"), GP64())
-	stride := Load(Param("stride"), GP64())
-	out := Load(Param("out"), GP64())
-	fours := Load(Param("fours"), GP64())
-	longest := GP64()
-	MOVQ(U32(tooLong+1), longest)
+	param := func(name string) Register { return Load(Param(name), GP64()) }
+	spellings, text, ends, stride, out, fours := param("spellings"), param("text"), param("ends"), param("stride"), param("out"), param("fours")
+	longest, skipped := GP64(), GP64()
+	MOVQ(U32(tooLong), longest)
+	MOVQ(I32(-1), skipped)
 
-	fromShape := func(at int) VecVirtual {
-		v := YMM()
-		VBROADCASTI128(Mem{Base: shape, Disp: at}, v)
-		return v
+	// choose turns a field's length into the number of its spelling.
+	choose := func(_, _ GPVirtual, _ VecVirtual) {}
+	if loose {
+		choices, prefix, points := param("choices"), param("prefix"), XMM()
+		point, _ := Param("point").Resolve()
+		VPBROADCASTB(point.Addr, points)
+		INCQ(prefix)
+		choose = func(length, end GPVirtual, bytes VecVirtual) {
+			found, x := XMM(), GP64()
+			VPCMPEQB(points, bytes.AsX(), found)
+			VPMOVMSKB(found, x.As32())
+			LZCNTL(x.As32(), x.As32())
+			SHLL(U8(distanceBits), length.As32())
+			LEAL(Mem{Base: length, Index: x, Scale: 1, Disp: -16}, length.As32())
+			MOVL(Mem{Base: ends}, x.As32())
+			ADDQ(prefix, x)
+			CMPQ(x, end)
+			CMOVQHI(end, x)
+			MOVBLZX(Mem{Base: text, Index: x, Scale: 1}, x.As32())
+			XORL(U8('-'), x.As32())
+			CMPL(x.As32(), U8(1))
+			ADCL(length.As32(), length.As32())
+			MOVWLZX(Mem{Base: choices, Index: length, Scale: 2}, length.As32())
+		}
+	} else {
+		SUBQ(param("ignored"), skipped)
+		SUBQ(param("after"), text)
 	}
-	constant := func(name string, word uint64) VecVirtual {
-		v := YMM()
-		VPBROADCASTQ(ConstData(name, U64(word)), v)
-		return v
-	}
-	pattern, greatest, order := fromShape(patternAt), fromShape(greatestAt), fromShape(orderAt)
-	tens := constant("tens", 0x010a010a010a010a)
-	hundreds := constant("hundreds", 0x0001006400010064)
-	myriads := constant("myriads", 0x0001271000012710)
-	allFit := YMM()
+	zero, allFit := zeros(), YMM()
 	VPCMPEQB(allFit, allFit, allFit)
 
-	// pair reads two fields into groups of four digits, and the bytes that do not fit the shape.
-	pair := func() (groups, misfits VecVirtual) {
-		groups, misfits = YMM(), YMM()
-		keep, least := YMM(), YMM()
+	// pair reads two fields into groups of four digits, the bytes that do not fit, and the minus signs.
+	pair := func() (groups, misfits, signs VecVirtual) {
+		groups = YMM()
+		least, most, order := YMM(), YMM(), YMM()
 		for half := range 2 {
-			end, span := GP64(), GP64()
-			MOVL(Mem{Base: ends, Disp: 4}, end.As32())
-			MOVL(end.As32(), span.As32())
-			SUBL(Mem{Base: ends}, span.As32()) // the length, plus one
-			LEAQ(Mem{Base: ends, Index: stride, Scale: 4}, ends)
-			CMPQ(span, longest)
-			CMOVQHI(longest, span)
-			SHLQ(U8(lengthShift), span)
-			entry := Mem{Base: shape, Index: span, Scale: 1, Disp: byLengthAt - 1<<lengthShift}
-			sources := []Mem{{Base: text, Index: end, Scale: 1, Disp: -16}, entry, entry.Offset(16)}
-			for i, v := range []VecVirtual{groups, keep, least} {
+			load := func(from Mem, v VecVirtual) {
 				if half == 0 {
-					VMOVDQU(sources[i], v.AsX())
+					VMOVDQU(from, v.AsX())
 				} else {
-					VINSERTI128(U8(1), sources[i], v, v)
+					VINSERTI128(U8(1), from, v, v)
 				}
 			}
+			end, length, bytes := GP64(), GP64(), groups
+			MOVL(Mem{Base: ends, Disp: 4}, end.As32())
+			LEAL(Mem{Base: end, Index: skipped, Scale: 1}, length.As32())
+			SUBL(Mem{Base: ends}, length.As32())
+			CMPL(length.As32(), longest.As32())
+			CMOVLHI(longest.As32(), length.As32())
+			window := Mem{Base: text, Index: end, Scale: 1, Disp: -16}
+			if load(window, groups); loose && half == 1 {
+				bytes = YMM()
+				VMOVDQU(window, bytes.AsX())
+			}
+			choose(length, end, bytes)
+			LEAQ(Mem{Base: ends, Index: stride, Scale: 4}, ends)
+			SHLL(U8(spellingShift), length.As32())
+			spelling := Mem{Base: spellings, Index: length, Scale: 1}
+			load(spelling.Offset(leastAt), least)
+			load(spelling.Offset(mostAt), most)
+			load(spelling.Offset(orderAt), order)
 		}
-		VPXOR(pattern, groups, groups)
-		VPAND(keep, groups, groups)
-		VPSUBUSB(groups, least, least)
-		VPSUBUSB(greatest, groups, misfits)
-		VPOR(least, misfits, misfits)
+		if loose {
+			signs = apply(VPCMPEQB, lanes('-'*0x0101010101010101), least)
+		}
+		misfits = apply3(VPOR, apply(VPSUBUSB, groups, least), apply(VPSUBUSB, most, groups))
+		VPAND(lanes(0x0f0f0f0f0f0f0f0f), groups, groups)
 		VPSHUFB(order, groups, groups)
-		VPMADDUBSW(tens, groups, groups)
-		VPMADDWD(hundreds, groups, groups)
-		return groups, misfits
+		VPMADDUBSW(lanes(0x010a010a010a010a), groups, groups)
+		VPMADDWD(lanes(0x0001006400010064), groups, groups)
+		return groups, misfits, signs
+	}
+	// Signed saturation keeps a word that is not zero from becoming zero.
+	allZero := func(first, second VecVirtual) VecVirtual {
+		return apply(VPCMPEQQ, zero, apply(VPACKSSWB, second, first))
 	}
 
 	Label("four")
-	values, misfits := pair()
-	moreValues, moreMisfits := pair()
+	values, misfits, signs := pair()
+	moreValues, moreMisfits, moreSigns := pair()
 	VPACKUSDW(moreValues, values, values)
-	VPMADDWD(myriads, values, values)
-	upper := moreValues
-	VPBROADCASTQ(ConstData("eightPlaces", U64(1e8)), upper)
-	VPMULUDQ(upper, values, upper)
-	VPSRLQ(U8(32), values, values)
-	VPADDQ(upper, values, values)
-	Comment("Signed saturation keeps a word that is not zero from becoming zero.")
-	VPACKSSWB(moreMisfits, misfits, misfits)
-	zero := moreMisfits
-	VPXOR(zero, zero, zero)
-	VPCMPEQQ(zero, misfits, misfits)
-	VPAND(misfits, allFit, allFit)
-	VPCMPEQQ(zero, misfits, misfits)
-	VPOR(misfits, values, values)
-	VPERMQ(U8(0b11_01_10_00), values, values)
-	VMOVDQU(values, Mem{Base: out})
+	VPMADDWD(lanes(0x0001271000012710), values, values)
+	VPADDQ(apply(VPMULUDQ, lanes(1e8), values), apply(VPSRLQ, U8(32), values), values)
+	if loose {
+		positive := allZero(signs, moreSigns)
+		VPSUBQ(apply3(VPXOR, positive, values), positive, values)
+	}
+	fits := allZero(misfits, moreMisfits)
+	VPAND(fits, allFit, allFit)
+	VMOVDQU(apply(VPERMQ, U8(0b11_01_10_00), orMisfit(values, fits)), Mem{Base: out})
 	ADDQ(U8(32), out)
 	DECQ(fours)
 	JNZ(LabelRef("four"))
 	returnOdd(allFit)
 }
 
+// orMisfit returns the values that fit, and csv.misfit for the others.
+func orMisfit(values, fits VecVirtual) VecVirtual {
+	result, misfits := YMM(), YMM()
+	VMOVDQU(lanes(1<<63), misfits)
+	VBLENDVPD(fits, values, misfits, result)
+	return result
+}
+
 // returnOdd returns whether any byte of allFit is clear.
 func returnOdd(allFit VecVirtual) {
-	mask, odd := GP32(), GP8()
-	VPMOVMSKB(allFit, mask)
-	INCL(mask)
+	mask, odd := signBits(allFit), GP8()
+	INCL(mask.As32())
 	SETNE(odd)
 	Store(odd, Return("odd"))
 	VZEROUPPER()

@@ -23,6 +23,7 @@ const (
 	windowBlocks = 128
 	endsAt       = quotesAt + 8*windowBlocks
 	lineEndsAt   = endsAt + 8*windowBlocks
+	quotedAt     = lineEndsAt + 8*windowBlocks
 )
 
 var lineEndBytes Mem
@@ -126,11 +127,20 @@ func resolve() {
 		return apply3(VPOR, first, apply(VPADDQ, mask, mask))
 	}
 
-	Label("four")
-	quotes := YMM()
-	VMOVDQU(masks.Offset(quotesAt), quotes)
+	load := func(at int) VecVirtual {
+		v := YMM()
+		VMOVDQU(masks.Offset(at), v)
+		return v
+	}
+	repeat := func(label string) {
+		ADDQ(U8(32), masks.Base)
+		DECQ(fours)
+		JNZ(LabelRef(label))
+	}
+
+	Label("parity")
 	Comment("The running parity of the quotes: in each block, then across blocks.")
-	inside := quotes
+	inside := load(quotesAt)
 	for shift := uint8(1); shift < 64; shift *= 2 {
 		inside = apply3(VPXOR, apply(VPSLLQ, U8(shift), inside), inside)
 	}
@@ -142,7 +152,13 @@ func resolve() {
 	VPXOR(apply3(VPXOR, own, carries[insideAt]), inside, inside)
 	VPXOR(running, inside, inside)
 	VPXOR(apply(VPERMQ, U8(0xff), running), carries[insideAt], carries[insideAt])
+	VMOVDQU(inside, masks.Offset(quotedAt))
+	repeat("parity")
 
+	MOVQ(state.Base, masks.Base)
+	Load(Param("fours"), fours)
+	Label("checks")
+	quotes, inside := load(quotesAt), load(quotedAt)
 	ends, lineEnds := apply3(VPANDN, masks.Offset(endsAt), inside), apply3(VPANDN, masks.Offset(lineEndsAt), inside)
 	newlines := apply3(VPAND, ends, lineEnds)
 	VMOVDQU(ends, masks.Offset(endsAt))
@@ -158,9 +174,7 @@ func resolve() {
 		POPCNTQ(masks.Offset(lineEndsAt+8*i), count)
 		ADDQ(count, lines)
 	}
-	ADDQ(U8(32), masks.Base)
-	DECQ(fours)
-	JNZ(LabelRef("four"))
+	repeat("checks")
 
 	MOVQ(lines, state.Offset(linesAt))
 	for _, at := range carriesAt {

@@ -19,7 +19,8 @@ func main() {
 	resolve()
 	positionsAVX2()
 	positionsAVX512()
-	digits()
+	digits("digitsAVX2", false)
+	digits("looseDigitsAVX2", true)
 	days()
 	Generate()
 }

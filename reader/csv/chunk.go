@@ -10,8 +10,8 @@ import (
 	"rfq/vec"
 )
 
-// margin is the bytes before a chunk's text, so that a shape may read back from any field's end.
-const margin = shapeBytes
+// margin is the bytes before a chunk's text, so that two shapes may read back from any field's end.
+const margin = 2 * shapeBytes
 
 // chunk is a stretch of one file's text, and the index of the whole rows in it.
 type chunk struct {
@@ -97,25 +97,28 @@ func (c *chunk) mark(text []byte) bool {
 	if text[len(text)-1] != '\n' || text[c.from-1] == '\r' || !l.suitsMarker(text[c.from:]) {
 		return false
 	}
-	m := marker{separator: uint64(l.separator[0]), quote: uint64(l.quote)}
-	c.marked = m.appendEnds(append(c.marked[:0], uint32(c.from-1)), text, c.from, len(text))
-	if m.irregular != 0 || c.final && m.inside != 0 {
+	m := marker{separator: uint64(l.separator[0]), quote: uint64(l.quote), afterBound: 1}
+	long := len(text)-c.from >= leastSplitBytes/2
+	c.marked = append(c.marked[:0], uint32(c.from-1))
+	stride, rows := l.width, 0
+	for at := c.from; at < len(text); {
+		if c.marked, at = m.appendEnds(c.marked, text, at, long); m.irregular != 0 {
+			return false
+		}
+		if rows == 0 && len(c.marked) > l.width && text[c.marked[l.width]] != '\n' {
+			stride = l.width + 1
+		}
+		// Every line must end a row, and every row a line.
+		whole := (len(c.marked) - 1) / stride
+		if whole != int(m.lines) || !endsLines(text, c.marked[rows*stride:], stride) {
+			return false
+		}
+		rows = whole
+	}
+	if c.final && m.inside != 0 || stride > l.width && !endsBlank(text, c.marked, stride) {
 		return false
 	}
-	if m.lines == 0 {
-		return true
-	}
-	last := len(c.marked) - 1
-	for text[c.marked[last]] != '\n' { // the text ends inside quotes
-		last--
-	}
-	rows := int(m.lines)
-	stride := last / rows
-	if stride*rows != last || stride != l.width && stride != l.width+1 || !endsLines(text, c.marked[:last+1], stride) ||
-		stride > l.width && !endsBlank(text, c.marked[:last+1], stride) {
-		return false
-	}
-	c.text, c.ends, c.stride, c.rows, c.next = text, c.marked, stride, rows, int(c.marked[last])+1
+	c.text, c.ends, c.stride, c.rows, c.next = text, c.marked, stride, rows, int(c.marked[rows*stride])+1
 	c.doubled, c.ascii = m.doubled != 0, m.high == 0
 	return true
 }
@@ -124,7 +127,7 @@ func (c *chunk) mark(text []byte) bool {
 func endsLines(text []byte, ends []uint32, stride int) bool {
 	var other byte
 	for i := stride; i < len(ends); i += stride {
-		other |= text[ends[i]] ^ '\n'
+		other |= *byteAt(text, ends[i]) ^ '\n'
 	}
 	return other == 0
 }

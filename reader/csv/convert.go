@@ -1,61 +1,33 @@
 package csv
 
-import (
-	"strings"
-
-	"rfq/vec"
-)
+import "rfq/vec"
 
 // scratch is the working memory that the converters of one goroutine share.
 type scratch struct {
-	odd, picked, bared []uint32
-	values, signs      []int64
-	heap               vec.Arena
-	shapes             map[shapeKey]*shape
+	picked, oddPicked, spareRows []uint32
+	values, spare                []int64
+	heap                         vec.Arena
 }
 
-type shapeKey struct {
-	template string
-	more     int
-}
-
-func (s *scratch) shape(template string, more int) *shape {
-	key := shapeKey{template, more}
-	if s.shapes[key] == nil {
-		if s.shapes == nil {
-			s.shapes = map[shapeKey]*shape{}
-		}
-		s.shapes[key] = newShape(template, more)
-	}
-	return s.shapes[key]
-}
-
-// converter turns the fields of one column into a vector. Shapes read the usual
-// spellings in bulk, and the reading takes the odd rows that they leave one by one.
+// converter turns the fields of one column into a vector. The column's habit reads
+// the usual spellings in bulk, and the reading takes the odd rows that it leaves one by one.
+//
+// The steps are begin, sweep until all rows are swept, and finish.
 type converter struct {
 	reading
 	*scratch
 	options *options
-	shapes  []*shape // of a date, or of a number with each count of places from the most down
-	dressed bool     // the last rows had quotes, signs or the like, so the next will too
-	out     vec.Vector
+	habit   habit
+	padded  bool // were the fields that the habit was learnt from
+	wait    int  // rows to convert before another habit is tried
+
+	in  fields
+	odd []uint32
+	out vec.Vector
 }
 
 func newConverter(r reading, o *options, s *scratch) converter {
-	c := converter{reading: r, scratch: s, options: o}
-	switch scale := int(r.Scale); {
-	case o.nullDigits:
-	case r.Kind == vec.Date && len(o.dateFormats) == 0:
-		c.shapes = []*shape{s.shape("0000-00-00", 0)}
-	case r.Kind == vec.BigInt:
-		c.shapes = []*shape{s.shape("0", doubleDigits-1)}
-	case r.Kind == vec.Decimal && r.Physical() == vec.I64 && scale < min(doubleDigits, int(r.Precision)):
-		for places := scale; places >= 0; places-- {
-			template := strings.TrimSuffix("0"+string(r.point)+strings.Repeat("0", places), string(r.point))
-			c.shapes = append(c.shapes, s.shape(template, min(doubleDigits-places, int(r.Precision)-scale)-1))
-		}
-	}
-	return c
+	return converter{reading: r, scratch: s, options: o}
 }
 
 // convert fills c.out, and returns the first row that the reading refuses, or -1.
@@ -64,97 +36,108 @@ func (c *converter) convert(f fields) int {
 		f.strings(&c.out, c.options.nullTexts)
 		return -1
 	}
+	c.begin(f)
+	c.sweep(0, f.n)
+	return c.finish()
+}
+
+func (c *converter) begin(f fields) {
+	c.out.Reset(c.Type, f.n)
+	if c.padded != f.padded {
+		c.habit, c.padded, c.wait = habit{}, f.padded, 0
+	}
+	if c.in, c.odd = f, c.odd[:0]; c.habit.shape == nil {
+		c.relearn(vec.Sequence(f.n))
+	}
+	c.wait -= f.n
+}
+
+// relearn takes up the habit of the first of the rows that starts or ends with a digit.
+func (c *converter) relearn(rows []uint32) {
+	const patience = 8192 // makes learning cheap beside converting
+	for _, row := range rows {
+		if c.wait > 0 {
+			return
+		}
+		if from, to, _ := c.in.inner(int(row)); from < to && (isDigit(c.in.text[from]) || isDigit(c.in.text[to-1])) {
+			c.habit, c.wait = c.learn(&c.in, int(row), c.options), patience
+		}
+	}
+}
+
+// sweep fills the rows from first up to last that are empty or follow the habit, and lists the others.
+func (c *converter) sweep(first, last int) {
+	if c.habit.shape == nil {
+		c.odd = append(c.odd, vec.Sequence(last)[first:]...)
+		return
+	}
+	f := c.in
+	f.ends = f.ends[first*f.stride:]
+	var values []int64
+	if c.Kind == vec.Double {
+		c.values = vec.Resize(c.values, last-first)
+		values = c.values
+		c.habit.read(f, values, &c.spare)
+		c.habit.toDoubles(c.out.F64[first:last], values)
+	} else if values = c.out.I64[first:last]; !c.habit.read(f, values, &c.spare) {
+		return
+	}
+	c.spareRows = vec.Resize(c.spareRows, len(values))
+	for _, row := range c.spareRows[:selectMisfits(c.spareRows, values)] {
+		if start, end := f.span(int(row)); start == end || f.text[start] == '\r' {
+			values[row], c.out.EnsureNulls()[first+int(row)] = 0, true
+		} else {
+			c.odd = append(c.odd, uint32(first)+row)
+		}
+	}
+}
+
+func selectMisfits(sel []uint32, values []int64) (n int) {
+	for row, value := range values {
+		sel[n] = uint32(row)
+		n += vec.Bit(value == misfit)
+	}
+	return n
+}
+
+// loosen reads those of the odd rows that are numbers with a sign or fewer places.
+// If they are many, the next rows are read that way at once.
+func (c *converter) loosen() {
+	const few = 4 // not worth making a shape for
+	h := &c.habit
+	if h.shape == nil || h.dated || h.shape == h.loose || len(c.odd) <= few {
+		return
+	}
+	if h.loose == nil {
+		h.loose = h.numbers.looseShape()
+	}
+	c.values = vec.Resize(c.values, len(c.odd))
+	h.loose.read(c.in.pick(c.odd, &c.oddPicked), c.values)
+	left := 0
+	for i, row := range c.odd {
+		c.out.I64[row], c.odd[left] = c.values[i], row
+		left += vec.Bit(c.values[i] == misfit)
+	}
+	if len(c.odd)-left > c.in.n/16 {
+		h.shape = h.loose
+	}
+	c.odd = c.odd[:left]
+}
+
+// finish reads the odd rows, and returns the first that the reading refuses, or -1.
+func (c *converter) finish() int {
+	c.loosen()
 	c.heap.Reset()
-	for _, row := range c.convertUsual(f) {
-		text, present := f.value(int(row), c.options.nullTexts, &c.heap)
+	for _, row := range c.odd {
+		text, present := c.in.value(int(row), c.options.nullTexts, &c.heap)
 		if !present {
 			c.out.EnsureNulls()[row] = true
 		} else if !c.store(&c.out, int(row), text, c.options.dateFormats) {
 			return int(row)
 		}
 	}
+	if len(c.odd) > c.in.n/2 {
+		c.relearn(c.odd[len(c.odd)/2:])
+	}
 	return -1
-}
-
-// convertUsual fills the rows of c.out that are empty or have a shape, and returns the others.
-func (c *converter) convertUsual(f fields) (odd []uint32) {
-	c.out.Reset(c.Type, f.n)
-	odd = vec.Sequence(f.n)
-	if len(c.shapes) == 0 {
-		return odd
-	}
-	c.odd = vec.Resize(c.odd, f.n)
-	if !c.dressed {
-		if !c.readShape(0, f, c.out.I64) {
-			return nil
-		}
-		odd = c.odd[:selectEqual(c.odd, c.out.I64, c.misfit())]
-		odd = c.dropEmpty(f, odd)
-	}
-	for i := 0; i < len(c.shapes) && len(odd) > 0; i++ {
-		before := len(odd)
-		if odd = c.readBare(i, f, odd); i == 0 {
-			c.dressed = c.dressed || before-len(odd) > f.n*3/4
-			odd = c.dropEmpty(f, odd)
-		}
-	}
-	return odd
-}
-
-func (c *converter) misfit() int64 {
-	if c.Kind == vec.Date {
-		return misfitDay
-	}
-	return misfit
-}
-
-// readShape reads fields of one shape, and reports whether any did not have it.
-func (c *converter) readShape(i int, f fields, out []int64) (odd bool) {
-	odd = c.shapes[i].read(f, out)
-	if c.Kind == vec.Date {
-		return daysFromDigits(out)
-	}
-	return odd
-}
-
-func selectEqual(sel []uint32, values []int64, x int64) int {
-	n := 0
-	for row, value := range values {
-		sel[n] = uint32(row)
-		n += vec.Bit(value == x)
-	}
-	return n
-}
-
-// dropEmpty makes NULL those of the rows that are empty, and returns the others.
-func (c *converter) dropEmpty(f fields, rows []uint32) []uint32 {
-	n := 0
-	for _, row := range rows {
-		if start, end := f.span(int(row)); start == end {
-			c.out.EnsureNulls()[row] = true
-		} else {
-			c.odd[n] = row
-			n++
-		}
-	}
-	return c.odd[:n]
-}
-
-// readBare reads those of the rows that have shape i inside any quotes and sign, and returns the others.
-func (c *converter) readBare(i int, f fields, rows []uint32) []uint32 {
-	c.values, c.signs = vec.Resize(c.values, len(rows)), vec.Resize(c.signs, len(rows))
-	values, signs := c.values, c.signs
-	if c.Kind == vec.Date {
-		clear(signs)
-		c.readShape(i, f.bare(rows, &c.bared, nil), values)
-	} else {
-		c.readShape(i, f.bare(rows, &c.bared, signs), values)
-	}
-	n, out, odd, misfit, factor := 0, c.out.I64, c.odd, c.misfit(), int64(vec.Pow10[i].Lo)
-	for j, row := range rows {
-		out[row] = (values[j]*factor ^ signs[j]) - signs[j]
-		odd[n] = row
-		n += vec.Bit(values[j] == misfit)
-	}
-	return odd[:n]
 }

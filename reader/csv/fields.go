@@ -74,29 +74,6 @@ func (f *fields) inner(row int) (start, end, quoted uint32) {
 	return start + quoted, end - quoted, quoted
 }
 
-// bare returns the given rows without quotes, padding or, if signs is
-// not nil, a minus. It keeps the positions in buffer, and sets signs to -1 for a minus and else 0.
-func (f fields) bare(rows []uint32, buffer *[]uint32, signs []int64) fields {
-	pairs := vec.Resize(*buffer, 2*len(rows))
-	text, ends, stride, quote, padded := f.text, f.ends, f.stride, f.quote, f.padded
-	for i, row := range rows {
-		start, end := spanAt(ends, int(row)*stride)
-		end -= uint32(vec.Bit(*byteAt(text, end-1) == '\r'))
-		if padded {
-			start = uint32(skipSpaces(text[:end], int(start)))
-		}
-		quoted := uint32(vec.Bit(*byteAt(text, start) == quote))
-		start, end = start+quoted, end-quoted
-		if signs != nil {
-			minus := vec.Bit(*byteAt(text, start) == '-') & vec.Bit(start < end)
-			start, signs[i] = start+uint32(minus), -int64(minus)
-		}
-		pairs[2*i], pairs[2*i+1] = start-1, end
-	}
-	*buffer, f.ends, f.stride, f.n = pairs, pairs, 2, len(rows)
-	return f
-}
-
 // value returns a row's text, which heap holds if the chunk cannot, and whether it is not NULL.
 func (f *fields) value(row int, nullTexts []string, heap *vec.Arena) (string, bool) {
 	start, end, quoted := f.inner(row)

@@ -20,7 +20,10 @@ func positionsAVX2(masks *uint64, blocks int, offset uint32, out *uint32, table 
 func positionsAVX512(masks *uint64, blocks int, offset uint32, out *uint32) int
 
 //go:noescape
-func digitsAVX2(shape *byte, text *byte, ends *uint32, stride int, out *int64, fours int) (odd bool)
+func digitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, ignored int, after int) (odd bool)
+
+//go:noescape
+func looseDigitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, choices *uint16, prefix int, point byte) (odd bool)
 
 //go:noescape
 func daysAVX2(values *int64, fours int) (odd bool)

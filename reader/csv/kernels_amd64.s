@@ -108,33 +108,42 @@ TEXT ·resolveAVX2(SB), NOSPLIT, $0-16
 	VPXOR        Y5, Y5, Y5
 	VPXOR        Y6, Y6, Y6
 
-four:
-	VMOVDQU 80(DX), Y7
-
+parity:
 	// The running parity of the quotes: in each block, then across blocks.
-	VPSLLQ    $0x01, Y7, Y8
-	VPXOR     Y8, Y7, Y8
-	VPSLLQ    $0x02, Y8, Y9
-	VPXOR     Y9, Y8, Y8
-	VPSLLQ    $0x04, Y8, Y9
-	VPXOR     Y9, Y8, Y8
-	VPSLLQ    $0x08, Y8, Y9
-	VPXOR     Y9, Y8, Y8
-	VPSLLQ    $0x10, Y8, Y9
-	VPXOR     Y9, Y8, Y8
-	VPSLLQ    $0x20, Y8, Y9
-	VPXOR     Y9, Y8, Y8
-	VPCMPGTQ  Y8, Y4, Y9
-	VPSLLDQ   $0x08, Y9, Y10
-	VPXOR     Y10, Y9, Y10
-	VPERMQ    $0x55, Y10, Y11
-	VPBLENDD  $0x0f, Y4, Y11, Y11
-	VPXOR     Y11, Y10, Y10
-	VPXOR     Y9, Y0, Y9
-	VPXOR     Y9, Y8, Y8
-	VPXOR     Y10, Y8, Y8
-	VPERMQ    $0xff, Y10, Y9
-	VPXOR     Y9, Y0, Y0
+	VMOVDQU  80(DX), Y7
+	VPSLLQ   $0x01, Y7, Y8
+	VPXOR    Y8, Y7, Y7
+	VPSLLQ   $0x02, Y7, Y8
+	VPXOR    Y8, Y7, Y7
+	VPSLLQ   $0x04, Y7, Y8
+	VPXOR    Y8, Y7, Y7
+	VPSLLQ   $0x08, Y7, Y8
+	VPXOR    Y8, Y7, Y7
+	VPSLLQ   $0x10, Y7, Y8
+	VPXOR    Y8, Y7, Y7
+	VPSLLQ   $0x20, Y7, Y8
+	VPXOR    Y8, Y7, Y7
+	VPCMPGTQ Y7, Y4, Y8
+	VPSLLDQ  $0x08, Y8, Y9
+	VPXOR    Y9, Y8, Y9
+	VPERMQ   $0x55, Y9, Y10
+	VPBLENDD $0x0f, Y4, Y10, Y10
+	VPXOR    Y10, Y9, Y9
+	VPXOR    Y8, Y0, Y8
+	VPXOR    Y8, Y7, Y7
+	VPXOR    Y9, Y7, Y7
+	VPERMQ   $0xff, Y9, Y8
+	VPXOR    Y8, Y0, Y0
+	VMOVDQU  Y7, 3152(DX)
+	ADDQ     $0x20, DX
+	DECQ     CX
+	JNZ      parity
+	MOVQ     AX, DX
+	MOVQ     fours+8(FP), CX
+
+checks:
+	VMOVDQU   80(DX), Y7
+	VMOVDQU   3152(DX), Y8
 	VPANDN    1104(DX), Y8, Y9
 	VPANDN    2128(DX), Y8, Y10
 	VPAND     Y9, Y10, Y11
@@ -181,7 +190,7 @@ four:
 	ADDQ      SI, BX
 	ADDQ      $0x20, DX
 	DECQ      CX
-	JNZ       four
+	JNZ       checks
 	MOVQ      BX, 48(AX)
 	VMOVQ     X0, 16(AX)
 	VMOVQ     X1, 24(AX)
@@ -395,118 +404,309 @@ GLOBL positions<>(SB), RODATA|NOPTR, $64
 DATA blockBytes<>+0(SB)/4, $0x00000040
 GLOBL blockBytes<>(SB), RODATA|NOPTR, $4
 
-// func digitsAVX2(shape *byte, text *byte, ends *uint32, stride int, out *int64, fours int) (odd bool)
+// func digitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, ignored int, after int) (odd bool)
 // Requires: AVX, AVX2, CMOV
-TEXT ·digitsAVX2(SB), NOSPLIT, $0-49
-	MOVQ           shape+0(FP), AX
-	MOVQ           text+8(FP), CX
-	MOVQ           ends+16(FP), DX
-	MOVQ           stride+24(FP), BX
-	MOVQ           out+32(FP), SI
-	MOVQ           fours+40(FP), DI
-	MOVQ           $0x00000012, R8
-	VBROADCASTI128 (AX), Y0
-	VBROADCASTI128 16(AX), Y1
-	VBROADCASTI128 32(AX), Y2
-	VPBROADCASTQ   tens<>+0(SB), Y3
-	VPBROADCASTQ   hundreds<>+0(SB), Y4
-	VPBROADCASTQ   myriads<>+0(SB), Y5
-	VPCMPEQB       Y6, Y6, Y6
+TEXT ·digitsAVX2(SB), NOSPLIT, $0-65
+	MOVQ     spellings+0(FP), AX
+	MOVQ     text+8(FP), CX
+	MOVQ     ends+16(FP), DX
+	MOVQ     stride+24(FP), BX
+	MOVQ     out+32(FP), SI
+	MOVQ     fours+40(FP), DI
+	MOVQ     $0x00000011, R8
+	MOVQ     $-1, R9
+	MOVQ     ignored+48(FP), R10
+	SUBQ     R10, R9
+	MOVQ     after+56(FP), R10
+	SUBQ     R10, CX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQB Y1, Y1, Y1
 
 four:
-	MOVL         4(DX), R9
-	MOVL         R9, R10
-	SUBL         (DX), R10
-	LEAQ         (DX)(BX*4), DX
-	CMPQ         R10, R8
-	CMOVQHI      R8, R10
-	SHLQ         $0x05, R10
-	VMOVDQU      -16(CX)(R9*1), X7
-	VMOVDQU      16(AX)(R10*1), X9
-	VMOVDQU      32(AX)(R10*1), X10
-	MOVL         4(DX), R9
-	MOVL         R9, R10
-	SUBL         (DX), R10
-	LEAQ         (DX)(BX*4), DX
-	CMPQ         R10, R8
-	CMOVQHI      R8, R10
-	SHLQ         $0x05, R10
-	VINSERTI128  $0x01, -16(CX)(R9*1), Y7, Y7
-	VINSERTI128  $0x01, 16(AX)(R10*1), Y9, Y9
-	VINSERTI128  $0x01, 32(AX)(R10*1), Y10, Y10
-	VPXOR        Y0, Y7, Y7
-	VPAND        Y9, Y7, Y7
-	VPSUBUSB     Y7, Y10, Y10
-	VPSUBUSB     Y1, Y7, Y8
-	VPOR         Y10, Y8, Y8
-	VPSHUFB      Y2, Y7, Y7
-	VPMADDUBSW   Y3, Y7, Y7
-	VPMADDWD     Y4, Y7, Y7
-	MOVL         4(DX), R9
-	MOVL         R9, R10
-	SUBL         (DX), R10
-	LEAQ         (DX)(BX*4), DX
-	CMPQ         R10, R8
-	CMOVQHI      R8, R10
-	SHLQ         $0x05, R10
-	VMOVDQU      -16(CX)(R9*1), X11
-	VMOVDQU      16(AX)(R10*1), X13
-	VMOVDQU      32(AX)(R10*1), X14
-	MOVL         4(DX), R9
-	MOVL         R9, R10
-	SUBL         (DX), R10
-	LEAQ         (DX)(BX*4), DX
-	CMPQ         R10, R8
-	CMOVQHI      R8, R10
-	SHLQ         $0x05, R10
-	VINSERTI128  $0x01, -16(CX)(R9*1), Y11, Y11
-	VINSERTI128  $0x01, 16(AX)(R10*1), Y13, Y13
-	VINSERTI128  $0x01, 32(AX)(R10*1), Y14, Y14
-	VPXOR        Y0, Y11, Y11
-	VPAND        Y13, Y11, Y11
-	VPSUBUSB     Y11, Y14, Y14
-	VPSUBUSB     Y1, Y11, Y12
-	VPOR         Y14, Y12, Y12
-	VPSHUFB      Y2, Y11, Y11
-	VPMADDUBSW   Y3, Y11, Y11
-	VPMADDWD     Y4, Y11, Y11
-	VPACKUSDW    Y11, Y7, Y7
-	VPMADDWD     Y5, Y7, Y7
-	VPBROADCASTQ eightPlaces<>+0(SB), Y11
-	VPMULUDQ     Y11, Y7, Y11
-	VPSRLQ       $0x20, Y7, Y7
-	VPADDQ       Y11, Y7, Y7
-
-	// Signed saturation keeps a word that is not zero from becoming zero.
-	VPACKSSWB Y12, Y8, Y8
-	VPXOR     Y12, Y12, Y12
-	VPCMPEQQ  Y12, Y8, Y8
-	VPAND     Y8, Y6, Y6
-	VPCMPEQQ  Y12, Y8, Y8
-	VPOR      Y8, Y7, Y7
-	VPERMQ    $0xd8, Y7, Y7
-	VMOVDQU   Y7, (SI)
-	ADDQ      $0x20, SI
-	DECQ      DI
-	JNZ       four
-	VPMOVMSKB Y6, AX
-	INCL      AX
-	SETNE     AL
-	MOVB      AL, odd+48(FP)
+	MOVL        4(DX), R10
+	LEAL        (R10)(R9*1), R11
+	SUBL        (DX), R11
+	CMPL        R11, R8
+	CMOVLHI     R8, R11
+	VMOVDQU     -16(CX)(R10*1), X2
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R11
+	VMOVDQU     (AX)(R11*1), X3
+	VMOVDQU     16(AX)(R11*1), X4
+	VMOVDQU     32(AX)(R11*1), X5
+	MOVL        4(DX), R10
+	LEAL        (R10)(R9*1), R11
+	SUBL        (DX), R11
+	CMPL        R11, R8
+	CMOVLHI     R8, R11
+	VINSERTI128 $0x01, -16(CX)(R10*1), Y2, Y2
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R11
+	VINSERTI128 $0x01, (AX)(R11*1), Y3, Y3
+	VINSERTI128 $0x01, 16(AX)(R11*1), Y4, Y4
+	VINSERTI128 $0x01, 32(AX)(R11*1), Y5, Y5
+	VPSUBUSB    Y2, Y3, Y6
+	VPSUBUSB    Y4, Y2, Y7
+	VPOR        Y6, Y7, Y6
+	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y2, Y2
+	VPSHUFB     Y5, Y2, Y2
+	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y2, Y2
+	VPMADDWD    four1006400010064<>+0(SB), Y2, Y2
+	MOVL        4(DX), R10
+	LEAL        (R10)(R9*1), R11
+	SUBL        (DX), R11
+	CMPL        R11, R8
+	CMOVLHI     R8, R11
+	VMOVDQU     -16(CX)(R10*1), X8
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R11
+	VMOVDQU     (AX)(R11*1), X9
+	VMOVDQU     16(AX)(R11*1), X10
+	VMOVDQU     32(AX)(R11*1), X11
+	MOVL        4(DX), R10
+	LEAL        (R10)(R9*1), R11
+	SUBL        (DX), R11
+	CMPL        R11, R8
+	CMOVLHI     R8, R11
+	VINSERTI128 $0x01, -16(CX)(R10*1), Y8, Y8
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R11
+	VINSERTI128 $0x01, (AX)(R11*1), Y9, Y9
+	VINSERTI128 $0x01, 16(AX)(R11*1), Y10, Y10
+	VINSERTI128 $0x01, 32(AX)(R11*1), Y11, Y11
+	VPSUBUSB    Y8, Y9, Y7
+	VPSUBUSB    Y10, Y8, Y12
+	VPOR        Y7, Y12, Y7
+	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y8, Y8
+	VPSHUFB     Y11, Y8, Y8
+	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y8, Y8
+	VPMADDWD    four1006400010064<>+0(SB), Y8, Y8
+	VPACKUSDW   Y8, Y2, Y2
+	VPMADDWD    four1271000012710<>+0(SB), Y2, Y2
+	VPMULUDQ    four5f5e100<>+0(SB), Y2, Y12
+	VPSRLQ      $0x20, Y2, Y2
+	VPADDQ      Y12, Y2, Y2
+	VPACKSSWB   Y7, Y6, Y6
+	VPCMPEQQ    Y0, Y6, Y6
+	VPAND       Y6, Y1, Y1
+	VMOVDQU     four8000000000000000<>+0(SB), Y7
+	VBLENDVPD   Y6, Y2, Y7, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VMOVDQU     Y6, (SI)
+	ADDQ        $0x20, SI
+	DECQ        DI
+	JNZ         four
+	VPMOVMSKB   Y1, AX
+	INCL        AX
+	SETNE       AL
+	MOVB        AL, odd+64(FP)
 	VZEROUPPER
 	RET
 
-DATA tens<>+0(SB)/8, $0x010a010a010a010a
-GLOBL tens<>(SB), RODATA|NOPTR, $8
+DATA fourf0f0f0f0f0f0f0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA fourf0f0f0f0f0f0f0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA fourf0f0f0f0f0f0f0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA fourf0f0f0f0f0f0f0f<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL fourf0f0f0f0f0f0f0f<>(SB), RODATA|NOPTR, $32
 
-DATA hundreds<>+0(SB)/8, $0x0001006400010064
-GLOBL hundreds<>(SB), RODATA|NOPTR, $8
+DATA four10a010a010a010a<>+0(SB)/8, $0x010a010a010a010a
+DATA four10a010a010a010a<>+8(SB)/8, $0x010a010a010a010a
+DATA four10a010a010a010a<>+16(SB)/8, $0x010a010a010a010a
+DATA four10a010a010a010a<>+24(SB)/8, $0x010a010a010a010a
+GLOBL four10a010a010a010a<>(SB), RODATA|NOPTR, $32
 
-DATA myriads<>+0(SB)/8, $0x0001271000012710
-GLOBL myriads<>(SB), RODATA|NOPTR, $8
+DATA four1006400010064<>+0(SB)/8, $0x0001006400010064
+DATA four1006400010064<>+8(SB)/8, $0x0001006400010064
+DATA four1006400010064<>+16(SB)/8, $0x0001006400010064
+DATA four1006400010064<>+24(SB)/8, $0x0001006400010064
+GLOBL four1006400010064<>(SB), RODATA|NOPTR, $32
 
-DATA eightPlaces<>+0(SB)/8, $0x0000000005f5e100
-GLOBL eightPlaces<>(SB), RODATA|NOPTR, $8
+DATA four1271000012710<>+0(SB)/8, $0x0001271000012710
+DATA four1271000012710<>+8(SB)/8, $0x0001271000012710
+DATA four1271000012710<>+16(SB)/8, $0x0001271000012710
+DATA four1271000012710<>+24(SB)/8, $0x0001271000012710
+GLOBL four1271000012710<>(SB), RODATA|NOPTR, $32
+
+DATA four5f5e100<>+0(SB)/8, $0x0000000005f5e100
+DATA four5f5e100<>+8(SB)/8, $0x0000000005f5e100
+DATA four5f5e100<>+16(SB)/8, $0x0000000005f5e100
+DATA four5f5e100<>+24(SB)/8, $0x0000000005f5e100
+GLOBL four5f5e100<>(SB), RODATA|NOPTR, $32
+
+DATA four8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA four8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA four8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA four8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL four8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func looseDigitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, choices *uint16, prefix int, point byte) (odd bool)
+// Requires: AVX, AVX2, CMOV, LZCNT
+TEXT ·looseDigitsAVX2(SB), NOSPLIT, $0-73
+	MOVQ         spellings+0(FP), AX
+	MOVQ         text+8(FP), CX
+	MOVQ         ends+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         out+32(FP), SI
+	MOVQ         fours+40(FP), DI
+	MOVQ         $0x00000011, R8
+	MOVQ         $-1, R9
+	MOVQ         choices+48(FP), R10
+	MOVQ         prefix+56(FP), R11
+	VPBROADCASTB point+64(FP), X0
+	INCQ         R11
+	VPXOR        Y1, Y1, Y1
+	VPCMPEQB     Y2, Y2, Y2
+
+four:
+	MOVL        4(DX), R12
+	LEAL        (R12)(R9*1), R13
+	SUBL        (DX), R13
+	CMPL        R13, R8
+	CMOVLHI     R8, R13
+	VMOVDQU     -16(CX)(R12*1), X3
+	VPCMPEQB    X0, X3, X4
+	VPMOVMSKB   X4, R14
+	LZCNTL      R14, R14
+	SHLL        $0x05, R13
+	LEAL        -16(R13)(R14*1), R13
+	MOVL        (DX), R14
+	ADDQ        R11, R14
+	CMPQ        R14, R12
+	CMOVQHI     R12, R14
+	MOVBLZX     (CX)(R14*1), R14
+	XORL        $0x2d, R14
+	CMPL        R14, $0x01
+	ADCL        R13, R13
+	MOVWLZX     (R10)(R13*2), R13
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R13
+	VMOVDQU     (AX)(R13*1), X4
+	VMOVDQU     16(AX)(R13*1), X5
+	VMOVDQU     32(AX)(R13*1), X6
+	MOVL        4(DX), R12
+	LEAL        (R12)(R9*1), R13
+	SUBL        (DX), R13
+	CMPL        R13, R8
+	CMOVLHI     R8, R13
+	VINSERTI128 $0x01, -16(CX)(R12*1), Y3, Y3
+	VMOVDQU     -16(CX)(R12*1), X7
+	VPCMPEQB    X0, X7, X7
+	VPMOVMSKB   X7, R14
+	LZCNTL      R14, R14
+	SHLL        $0x05, R13
+	LEAL        -16(R13)(R14*1), R13
+	MOVL        (DX), R14
+	ADDQ        R11, R14
+	CMPQ        R14, R12
+	CMOVQHI     R12, R14
+	MOVBLZX     (CX)(R14*1), R14
+	XORL        $0x2d, R14
+	CMPL        R14, $0x01
+	ADCL        R13, R13
+	MOVWLZX     (R10)(R13*2), R13
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R13
+	VINSERTI128 $0x01, (AX)(R13*1), Y4, Y4
+	VINSERTI128 $0x01, 16(AX)(R13*1), Y5, Y5
+	VINSERTI128 $0x01, 32(AX)(R13*1), Y6, Y6
+	VPCMPEQB    four2d2d2d2d2d2d2d2d<>+0(SB), Y4, Y7
+	VPSUBUSB    Y3, Y4, Y8
+	VPSUBUSB    Y5, Y3, Y9
+	VPOR        Y8, Y9, Y8
+	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y3, Y3
+	VPSHUFB     Y6, Y3, Y3
+	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y3, Y3
+	VPMADDWD    four1006400010064<>+0(SB), Y3, Y3
+	MOVL        4(DX), R12
+	LEAL        (R12)(R9*1), R13
+	SUBL        (DX), R13
+	CMPL        R13, R8
+	CMOVLHI     R8, R13
+	VMOVDQU     -16(CX)(R12*1), X10
+	VPCMPEQB    X0, X10, X4
+	VPMOVMSKB   X4, R14
+	LZCNTL      R14, R14
+	SHLL        $0x05, R13
+	LEAL        -16(R13)(R14*1), R13
+	MOVL        (DX), R14
+	ADDQ        R11, R14
+	CMPQ        R14, R12
+	CMOVQHI     R12, R14
+	MOVBLZX     (CX)(R14*1), R14
+	XORL        $0x2d, R14
+	CMPL        R14, $0x01
+	ADCL        R13, R13
+	MOVWLZX     (R10)(R13*2), R13
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R13
+	VMOVDQU     (AX)(R13*1), X11
+	VMOVDQU     16(AX)(R13*1), X12
+	VMOVDQU     32(AX)(R13*1), X13
+	MOVL        4(DX), R12
+	LEAL        (R12)(R9*1), R13
+	SUBL        (DX), R13
+	CMPL        R13, R8
+	CMOVLHI     R8, R13
+	VINSERTI128 $0x01, -16(CX)(R12*1), Y10, Y10
+	VMOVDQU     -16(CX)(R12*1), X4
+	VPCMPEQB    X0, X4, X4
+	VPMOVMSKB   X4, R14
+	LZCNTL      R14, R14
+	SHLL        $0x05, R13
+	LEAL        -16(R13)(R14*1), R13
+	MOVL        (DX), R14
+	ADDQ        R11, R14
+	CMPQ        R14, R12
+	CMOVQHI     R12, R14
+	MOVBLZX     (CX)(R14*1), R14
+	XORL        $0x2d, R14
+	CMPL        R14, $0x01
+	ADCL        R13, R13
+	MOVWLZX     (R10)(R13*2), R13
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R13
+	VINSERTI128 $0x01, (AX)(R13*1), Y11, Y11
+	VINSERTI128 $0x01, 16(AX)(R13*1), Y12, Y12
+	VINSERTI128 $0x01, 32(AX)(R13*1), Y13, Y13
+	VPCMPEQB    four2d2d2d2d2d2d2d2d<>+0(SB), Y11, Y9
+	VPSUBUSB    Y10, Y11, Y14
+	VPSUBUSB    Y12, Y10, Y15
+	VPOR        Y14, Y15, Y14
+	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y10, Y10
+	VPSHUFB     Y13, Y10, Y10
+	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y10, Y10
+	VPMADDWD    four1006400010064<>+0(SB), Y10, Y10
+	VPACKUSDW   Y10, Y3, Y3
+	VPMADDWD    four1271000012710<>+0(SB), Y3, Y3
+	VPMULUDQ    four5f5e100<>+0(SB), Y3, Y15
+	VPSRLQ      $0x20, Y3, Y3
+	VPADDQ      Y15, Y3, Y3
+	VPACKSSWB   Y9, Y7, Y7
+	VPCMPEQQ    Y1, Y7, Y7
+	VPXOR       Y7, Y3, Y3
+	VPSUBQ      Y3, Y7, Y3
+	VPACKSSWB   Y14, Y8, Y7
+	VPCMPEQQ    Y1, Y7, Y7
+	VPAND       Y7, Y2, Y2
+	VMOVDQU     four8000000000000000<>+0(SB), Y8
+	VBLENDVPD   Y7, Y3, Y8, Y7
+	VPERMQ      $0xd8, Y7, Y7
+	VMOVDQU     Y7, (SI)
+	ADDQ        $0x20, SI
+	DECQ        DI
+	JNZ         four
+	VPMOVMSKB   Y2, AX
+	INCL        AX
+	SETNE       AL
+	MOVB        AL, odd+72(FP)
+	VZEROUPPER
+	RET
+
+DATA four2d2d2d2d2d2d2d2d<>+0(SB)/8, $0x2d2d2d2d2d2d2d2d
+DATA four2d2d2d2d2d2d2d2d<>+8(SB)/8, $0x2d2d2d2d2d2d2d2d
+DATA four2d2d2d2d2d2d2d2d<>+16(SB)/8, $0x2d2d2d2d2d2d2d2d
+DATA four2d2d2d2d2d2d2d2d<>+24(SB)/8, $0x2d2d2d2d2d2d2d2d
+GLOBL four2d2d2d2d2d2d2d2d<>(SB), RODATA|NOPTR, $32
 
 // func daysAVX2(values *int64, fours int) (odd bool)
 // Requires: AVX, AVX2
@@ -572,10 +772,9 @@ four:
 	VPAND     four168<>+0(SB), Y4, Y4
 	VPADDQ    fouraf95f<>+0(SB), Y4, Y4
 	VPSUBQ    Y4, Y6, Y6
-	VPANDN    four8000000000000000<>+0(SB), Y8, Y4
-	VPAND     Y8, Y6, Y5
-	VPOR      Y4, Y5, Y6
-	VMOVDQU   Y6, (AX)
+	VMOVDQU   four8000000000000000<>+0(SB), Y4
+	VBLENDVPD Y8, Y6, Y4, Y4
+	VMOVDQU   Y4, (AX)
 	ADDQ      $0x20, AX
 	DECQ      CX
 	JNZ       four
@@ -675,9 +874,3 @@ DATA four168<>+8(SB)/8, $0x0000000000000168
 DATA four168<>+16(SB)/8, $0x0000000000000168
 DATA four168<>+24(SB)/8, $0x0000000000000168
 GLOBL four168<>(SB), RODATA|NOPTR, $32
-
-DATA four8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA four8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA four8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA four8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL four8000000000000000<>(SB), RODATA|NOPTR, $32

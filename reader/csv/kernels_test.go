@@ -3,12 +3,13 @@ package csv
 import (
 	"math"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"rfq/vec"
 )
 
 func randomText(r *rand.Rand, alphabet string, n int) string {
@@ -52,48 +53,70 @@ func stateOf(m *marker) [8]uint64 {
 	return [...]uint64{m.inside, m.afterBound, m.afterQuote, m.afterReturn, m.lines, min(m.irregular, 1), min(m.doubled, 1), min(m.high, 1)}
 }
 
-func TestShapesReadExactlyTheirSpelling(t *testing.T) {
+// TestHabitsAgreeWithReadings damages some of a column's values, and compares bulk conversion with that of single values.
+func TestHabitsAgreeWithReadings(t *testing.T) {
+	number := func(kind vec.Type, point byte) reading { return reading{Type: kind, point: point} }
 	onEveryInstructionSet(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(3, 4))
 		for _, c := range []struct {
-			template string
-			more     int
-			spelling string
+			reading
+			templates string // n stands for a digit other than 0, and # for any
 		}{
-			{"0", 14, `^(0|[1-9]\d{0,14})$`},
-			{"0.00", 12, `^(0|[1-9]\d{0,12})\.\d\d$`},
-			{"0.000000000", 2, `^(0|[1-9]\d{0,2})\.\d{9}$`},
-			{"0000-00-00", 0, `^\d{4}-\d\d-\d\d$`},
+			{number(vec.BigInt.Type(), '.'), "#|n#|n#########|-n##"},
+			{number(vec.DecimalType(18, 2), '.'), "n###.##|#.##|#.##|#.##"},
+			{number(vec.DecimalType(7, 3), ','), "n#,###|-#,#|n###|-n###,##"},
+			{number(vec.Double.Type(), '.'), "n#.#######|-n#.#####|#.##########|n"},
+			{reading{Type: vec.Date.Type()}, "n###-0n-1#"},
+			{reading{Type: vec.Date.Type(), order: dayFirst}, "1#.0n.n###"},
+			{reading{Type: vec.Date.Type(), order: monthFirst}, "0n/1#/n###"},
+			{reading{Type: vec.Timestamp.Type(), order: dayFirst}, "1#/0n/n### 1#:5#:5#"},
+			{reading{Type: vec.TimestampTZ.Type(), zoned: true}, "n###-0n-1#T1#:0#:3#.###Z"},
 		} {
-			var row rewritten
-			row.reset()
-			for range 3001 {
-				field := []byte(randomText(r, "0123456789", r.IntN(c.more+3)) + c.template)
-				for i, b := range field {
-					if b == '0' {
-						field[i] = byte('0' + r.IntN(10))
+			for _, d := range []dress{{}, {`"`, `"`}, {"", "\r"}, {` "`, "\"\r"}} {
+				f, damaged := randomFields(r, strings.Split(c.templates, "|"), d)
+				bulk, single := newConverter(c.reading, new(options), new(scratch)), new(vec.Vector)
+				single.Reset(c.Type, f.n)
+				for range 2 { // the second time with what the first has learnt
+					bulk.begin(f)
+					bulk.sweep(0, 50)
+					bulk.sweep(50, f.n)
+					if bulk.loosen(); len(bulk.odd) > damaged+f.n/20 {
+						t.Errorf("%s in %q: %d rows are odd, though %d are damaged", c.templates, d, len(bulk.odd), damaged)
 					}
-				}
-				if r.IntN(2) == 0 {
-					field[r.IntN(len(field))] = "0/:.- \xb0\x00"[r.IntN(8)]
-					field = field[r.IntN(2):]
-				}
-				row.text = append(row.text, field...)
-				row.endField()
-			}
-			got, spelling := make([]int64, len(row.ends)-1), regexp.MustCompile(c.spelling)
-			newShape(c.template, c.more).read(fields{text: row.text, ends: row.ends, stride: 1}, got)
-			for i, value := range got {
-				want, field := int64(misfit), string(row.field(i+1))
-				if spelling.MatchString(field) {
-					want, _ = strconv.ParseInt(strings.NewReplacer(".", "", "-", "").Replace(field), 10, 64)
-				}
-				if value != want {
-					t.Fatalf("%q in the shape %s is %d, want %d", field, c.template, value, want)
+					for row := range f.n {
+						text, _ := f.value(row, nil, new(vec.Arena))
+						if _, odd := slices.BinarySearch(bulk.odd, uint32(row)); odd {
+							continue
+						}
+						if !c.store(single, row, text, nil) || single.Value(row).String() != bulk.out.Value(row).String() {
+							t.Fatalf("%q as %s is %s in bulk, and %s alone", text, c.Type, bulk.out.Value(row), single.Value(row))
+						}
+					}
 				}
 			}
 		}
 	})
+}
+
+func randomFields(r *rand.Rand, templates []string, d dress) (f fields, damaged int) {
+	const rows = 1501
+	var row rewritten
+	row.reset()
+	for i := range rows {
+		value := []byte(templates[r.IntN(len(templates))])
+		for at, b := range value {
+			if least := strings.IndexByte("#n", b); least >= 0 {
+				value[at] = byte('0' + least + r.IntN(10-least))
+			}
+		}
+		if i > 0 && r.IntN(3) == 0 {
+			value[r.IntN(len(value))] = "00369/:.,- \xb0\x00"[r.IntN(13)]
+			value, damaged = value[r.IntN(2):], damaged+1
+		}
+		row.text = append(row.text, d.prefix+string(value)+d.suffix...)
+		row.endField()
+	}
+	return fields{chunk: new(chunk), text: row.text, ends: row.ends, stride: 1, n: rows, quote: '"', padded: strings.HasPrefix(d.prefix, " ")}, damaged
 }
 
 func TestDaysFromDigits(t *testing.T) {
@@ -101,19 +124,19 @@ func TestDaysFromDigits(t *testing.T) {
 		for year := range 10_000 {
 			for _, month := range []int{0, 1, 2, 3, 4 + year%9, 13 + year%87} {
 				for _, day := range []int{0, 1, 28, 29, 30, 31, 32 + year%68} {
-					want := int64(misfitDay)
+					want := int64(misfit)
 					if date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC); year > 0 && int(date.Month()) == month && date.Day() == day {
 						want = date.Unix() / 86_400
 					}
 					got := [4]int64{1970_01_01, 1970_01_01, 1970_01_01, 1970_01_01}
 					got[day%4] = int64(year*10_000 + month*100 + day)
-					if daysFromDigits(got[:]) != (want == misfitDay) || got[day%4] != want || got[(day+1)%4] != 0 {
+					if daysFromDigits(got[:]) != (want == misfit) || got[day%4] != want || got[(day+1)%4] != 0 {
 						t.Fatalf("%d-%d-%d gave %v, want %d", year, month, day, got, want)
 					}
 				}
 			}
 		}
-		if got := []int64{misfit, misfit, misfit, misfit}; !daysFromDigits(got) || slices.Max(got) != misfitDay {
+		if got := []int64{misfit, misfit, misfit, misfit}; !daysFromDigits(got) || slices.Max(got) != misfit {
 			t.Errorf("misfits became %v", got)
 		}
 	})

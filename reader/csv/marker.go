@@ -32,27 +32,23 @@ type marker struct {
 
 	// The window's quotes; separators and line feeds; carriage returns and line feeds.
 	quotes, ends, lineEnds [windowBlocks]uint64
+	_                      [windowBlocks]uint64 // for the assembly
 }
 
-// appendEnds appends the positions of the ends of the fields in text[from:to],
-// which starts a row. It gives up soon after the text turns out irregular.
-func (m *marker) appendEnds(ends []uint32, text []byte, from, to int) []uint32 {
-	m.afterBound = 1
-	long := to-from >= leastSplitBytes/2
-	for from < to && m.irregular == 0 {
-		part := text[from : from+min(windowBlocks*blockBytes, (to-from)&^(groupBytes-1))]
-		if len(part) == 0 {
-			var last [groupBytes]byte
-			copy(last[:], text[from:to])
-			part = last[:]
-		}
-		m.classify(part)
-		m.resolve(len(part) / blockBytes)
-		ends = slices.Grow(ends, len(part))
-		ends = ends[:len(ends)+positions(m.ends[:len(part)/blockBytes], uint32(from), ends[len(ends):cap(ends)], long)]
-		from += len(part)
+// appendEnds appends the positions of the ends of the fields in a window of text,
+// and returns where the next window starts.
+func (m *marker) appendEnds(ends []uint32, text []byte, from int, long bool) ([]uint32, int) {
+	window := text[from : from+min(windowBlocks*blockBytes, (len(text)-from)&^(groupBytes-1))]
+	if len(window) == 0 {
+		var last [groupBytes]byte
+		copy(last[:], text[from:])
+		window = last[:]
 	}
-	return ends
+	blocks := len(window) / blockBytes
+	m.classify(window)
+	m.resolve(blocks)
+	ends = slices.Grow(ends, len(window))
+	return ends[:len(ends)+positions(m.ends[:blocks], uint32(from), ends[len(ends):cap(ends)], long)], from + len(window)
 }
 
 // classifyPortable sets the masks of text, which is whole groups.

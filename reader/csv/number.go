@@ -100,6 +100,13 @@ func (n *number) scanDigits(text string) string {
 	return text[at:]
 }
 
+// eightDigits returns the number whose digits, first to last, are the bytes of x.
+func eightDigits(x uint64) uint64 {
+	x = x * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	x = x * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return x * (10_000<<32 + 1) >> 32
+}
+
 // scanGroups reads groups of three digits, each after the same mark, and returns the rest.
 func (n *number) scanGroups(text string) string {
 	r, size := utf8.DecodeRuneInString(text)

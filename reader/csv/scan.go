@@ -80,6 +80,7 @@ type block struct {
 	scratch  scratch
 	readers  map[int]*columnReader
 	checked  []*columnReader // those whose every row must be looked at
+	begun    []*columnReader // those of them that convert the block
 }
 
 // columnReader is the state of one goroutine for one column.
@@ -109,15 +110,28 @@ func (b *block) addReader(col int) {
 
 // check makes sure that every row has the types of the plan, whether or not anyone asks for it.
 func (b *block) check() error {
+	b.begun = b.begun[:0]
 	for _, r := range b.checked {
 		if r.watch != nil {
 			if r.watch.survey(b.chunk, b.first, b.n); r.watch.verdict(r.options).reading != r.reading {
 				return errContradicted
 			}
 		} else if f, ok := b.chunk.column(r.col, b.first, b.n); ok {
-			if err := b.convert(r, f, vec.Sequence(b.n)); err != nil {
-				return err
-			}
+			r.begin(f)
+			b.begun = append(b.begun, r)
+		}
+	}
+	// All columns of a few rows are read while those are in the nearest cache.
+	const tileBytes, leastTileRows = 12 << 10, 32
+	tile := max(tileBytes*b.chunk.rows/(b.chunk.next-b.chunk.from), leastTileRows) &^ 3
+	for first := 0; first < b.n; first += tile {
+		for _, r := range b.begun {
+			r.sweep(first, min(first+tile, b.n))
+		}
+	}
+	for _, r := range b.begun {
+		if row := r.finish(); row >= 0 {
+			return b.refuse(r, row)
 		}
 	}
 	return nil
@@ -125,20 +139,24 @@ func (b *block) check() error {
 
 // convert leaves the rows sel of f in r.out.
 func (b *block) convert(r *columnReader, f fields, sel []uint32) error {
-	picked := f.pick(sel, &b.scratch.picked)
-	refused := r.convert(picked)
-	if refused < 0 {
-		return nil
+	if refused := r.convert(f.pick(sel, &b.scratch.picked)); refused >= 0 {
+		return b.refuse(r, int(sel[refused]))
 	}
+	return nil
+}
+
+// refuse returns the error for a row that r's reading does not accept.
+func (b *block) refuse(r *columnReader, row int) error {
 	if !b.schema.columns[r.col].confirmed {
 		return errContradicted
 	}
-	text, _ := picked.value(refused, nil, &b.scratch.heap)
+	f, _ := b.chunk.column(r.col, b.first, b.n)
+	text, _ := f.value(row, nil, &b.scratch.heap)
 	err := fmt.Errorf("%s in column %q is not a %s", excerpt(text), b.schema.public[r.col].Name, r.Type)
 	if r.declared {
 		err = fmt.Errorf("%w; give it another type, or say how to read it with nullstr, dateformat or decimal_separator", err)
 	}
-	return &fault{b.chunk.placeOf(b.first + int(sel[refused])), err}
+	return &fault{b.chunk.placeOf(b.first + row), err}
 }
 
 func (b *block) Rows() int { return b.n }

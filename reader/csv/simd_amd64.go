@@ -13,7 +13,7 @@ import (
 
 // Each function here is its portable twin with the best instructions that the processor has.
 var (
-	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
 )
 
@@ -59,8 +59,12 @@ func positions(masks []uint64, offset uint32, out []uint32, long bool) int {
 
 func (s *shape) read(f fields, out []int64) (odd bool) {
 	done := len(out) &^ 3 * vec.Bit(hasAVX2)
-	if done > 0 {
-		odd = digitsAVX2(&s.pattern[0], &f.text[0], &f.ends[0], f.stride, &out[0], done/4)
+	switch spellings := &s.spellings[0].least[0]; {
+	case done == 0:
+	case s.choices == nil:
+		odd = digitsAVX2(spellings, &f.text[0], &f.ends[0], f.stride, &out[0], done/4, s.ignored, s.after)
+	default:
+		odd = looseDigitsAVX2(spellings, &f.text[0], &f.ends[0], f.stride, &out[0], done/4, &s.choices[0][0][0], s.prefix, s.point)
 	}
 	if done < len(out) {
 		f.ends = f.ends[done*f.stride:]

@@ -32,17 +32,20 @@ func (s *surveyor) survey(c *chunk, first, n int) {
 	}
 }
 
-// telling returns the rows that may show something new. Those that have a shape of
+// telling returns the rows that may show something new. Those that follow a habit of
 // the reading so far cannot, but for the number of digits in the least and the greatest.
 func (s *surveyor) telling(f fields) []uint32 {
 	r := s.verdict(s.options).reading
 	if s.usual.scratch == nil || s.usual.reading != r {
 		s.usual = newConverter(r, s.options, s.scratch)
 	}
-	if len(s.usual.shapes) == 0 || s.readsTwoWays() {
+	if r.Physical() != vec.I64 || r.Kind == vec.Null || s.readsTwoWays() {
 		return vec.Sequence(f.n)
 	}
-	odd := s.usual.convertUsual(f)
+	s.usual.begin(f)
+	s.usual.sweep(0, f.n)
+	s.usual.loosen()
+	odd := s.usual.odd
 	values, skip := s.usual.out.I64, s.usual.out.EnsureNulls()
 	for _, row := range odd {
 		skip[row] = true
