@@ -19,10 +19,7 @@ func printCompletion(c *urfave.Context) error {
 			flags = append(flags, d)
 		}
 	}
-	var commands []string
-	for _, sub := range root.VisibleCommands() {
-		commands = append(commands, sub.Name)
-	}
+	commands := root.VisibleCommands()
 	switch strings.Join(c.Args().Slice(), " ") {
 	case "bash":
 		return printText(bashCompletion(flags, commands))
@@ -32,6 +29,24 @@ func printCompletion(c *urfave.Context) error {
 		return printText(fishCompletion(flags, commands))
 	}
 	return usageErrorf("completion takes one of bash, zsh, fish")
+}
+
+func commandNames(commands []*urfave.Command) string {
+	var names []string
+	for _, c := range commands {
+		names = append(names, c.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+// secondWords formats the name and the alternatives of each command whose argument is one of a few words.
+func secondWords(commands []*urfave.Command, format string) (text string) {
+	for _, c := range commands {
+		if strings.Contains(c.ArgsUsage, "|") {
+			text += fmt.Sprintf(format, c.Name, strings.ReplaceAll(c.ArgsUsage, "|", " "))
+		}
+	}
+	return text
 }
 
 func (d flagInfo) spellings() []string {
@@ -55,8 +70,8 @@ const bashScript = `_rfq() {
 complete -o default -F _rfq rfq
 `
 
-func bashCompletion(flags []flagInfo, commands []string) string {
-	var cases string
+func bashCompletion(flags []flagInfo, commands []*urfave.Command) string {
+	cases := secondWords(commands, "\t%s) words='%s' ;;\n")
 	var names []string
 	for _, d := range flags {
 		names = append(names, "--"+d.name)
@@ -64,11 +79,13 @@ func bashCompletion(flags []flagInfo, commands []string) string {
 			cases += fmt.Sprintf("\t%s) words='%s' ;;\n", strings.Join(d.spellings(), "|"), strings.Join(d.choices(), " "))
 		}
 	}
-	return fmt.Sprintf(bashScript, cases, strings.Join(names, " "), strings.Join(commands, " "))
+	return fmt.Sprintf(bashScript, cases, strings.Join(names, " "), commandNames(commands))
 }
 
 const zshScript = `#compdef rfq
 _rfq() {
+	case $CURRENT:$words[2] in
+%s	esac
 	_arguments -S \
 %s		'1:command or SQL:(%s)' \
 		'*:file:_files'
@@ -76,7 +93,7 @@ _rfq() {
 if [[ $funcstack[1] == _rfq ]]; then _rfq "$@"; else compdef _rfq rfq; fi
 `
 
-func zshCompletion(flags []flagInfo, commands []string) string {
+func zshCompletion(flags []flagInfo, commands []*urfave.Command) string {
 	escape := strings.NewReplacer("'", `'\''`, "[", `\[`, "]", `\]`, ":", `\:`, "$", `\$`).Replace
 	var specs string
 	for _, d := range flags {
@@ -95,11 +112,12 @@ func zshCompletion(flags []flagInfo, commands []string) string {
 			specs += fmt.Sprintf("\t\t'*%s[%s]%s' \\\n", spelling, escape(d.meaning()), value)
 		}
 	}
-	return fmt.Sprintf(zshScript, specs, strings.Join(commands, " "))
+	return fmt.Sprintf(zshScript, secondWords(commands, "\t3:%s) compadd %s && return ;;\n"), specs, commandNames(commands))
 }
 
-func fishCompletion(flags []flagInfo, commands []string) string {
-	script := "complete -c rfq -n __fish_use_subcommand -a '" + strings.Join(commands, " ") + "'\n"
+func fishCompletion(flags []flagInfo, commands []*urfave.Command) string {
+	script := "complete -c rfq -n __fish_use_subcommand -a '" + commandNames(commands) + "'\n"
+	script += secondWords(commands, "complete -c rfq -f -n '__fish_prev_arg_in %s' -a '%s'\n")
 	for _, d := range flags {
 		script += "complete -c rfq -l " + d.name
 		if d.short != "" {
