@@ -55,7 +55,8 @@ func (e *evaluator) bound(out []int64, unit expr.FrameUnit, kind expr.BoundKind,
 	case unit == expr.Range:
 		return e.boundByValue(out, kind, e.col(offset), isEnd)
 	case unit == expr.Rows:
-		return step(out, e.col(positionColumn).I64, kind, e.col(offset), isEnd)
+		(&vec.Vector{I64: out}).Count(e.base, 1)
+		return step(out, out, kind, e.col(offset), isEnd)
 	default:
 		if err := step(out, e.groupNumbers(), kind, e.col(offset), isEnd); err != nil {
 			return err

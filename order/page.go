@@ -66,7 +66,7 @@ func (p *page) load(number int) (err error) {
 	return nil
 }
 
-// col returns an input, Flat and in order. In place of the positions it gives the rows' numbers.
+// col returns an input, Flat and in order. In place of the positions it gives numbers that ascend in that order.
 func (p *page) col(in input) *vec.Vector {
 	l := &p.cols[int(in)+len(p.window.constants)]
 	switch {
@@ -75,7 +75,7 @@ func (p *page) col(in input) *vec.Vector {
 		l.value.Fill(p.window.constants[^in], p.n)
 	case in == positionColumn:
 		l.value.Reset(vec.BigInt.Type(), p.n)
-		l.value.Count(p.base, 1)
+		l.value.Count(int64(p.number)<<splitShift, 1) // base is not known while chains are summed up
 	default:
 		l.value.Gather(p.rows.Cols[in], p.sorted)
 	}
