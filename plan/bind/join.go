@@ -44,7 +44,7 @@ func (s *scope) join(j *sql.Join) (*relation, error) {
 	case j.On != nil:
 		var on *expr.Expr
 		if on, err = s.child(result.columns, "a join condition").condition(j.On); err == nil {
-			result.node, err = s.joinOn(join, on.Terms(expr.OpAnd), j.Pos)
+			result.node, err = s.joinOn(join, on.Terms(expr.OpAnd))
 		}
 	case j.Natural || j.Using != nil:
 		result.columns, err = s.joinUsing(join, j, left, right)
@@ -57,7 +57,7 @@ func (s *scope) join(j *sql.Join) (*relation, error) {
 
 // joinOn gives a join its conditions. A subquery in them goes to the side whose
 // columns it uses. One that uses both makes the right side depend on the left.
-func (s *scope) joinOn(join *plan.Join, conditions []*expr.Expr, pos int) (plan.Node, error) {
+func (s *scope) joinOn(join *plan.Join, conditions []*expr.Expr) (plan.Node, error) {
 	var twoSided []*expr.Expr
 	for _, condition := range conditions {
 		for _, sub := range s.subqueriesIn(condition) {
@@ -78,7 +78,7 @@ func (s *scope) joinOn(join *plan.Join, conditions []*expr.Expr, pos int) (plan.
 	case twoSided == nil || join.Kind == plan.Inner:
 		return s.filter(join, twoSided...), nil
 	case join.Kind == plan.Full:
-		return nil, sql.Errorf(pos, "a subquery that uses both sides of a FULL JOIN is not supported in its condition")
+		return s.fullJoinOn(join, twoSided)
 	case join.Kind == plan.Right:
 		join.Kind, join.Left, join.Right = plan.Left, join.Right, join.Left
 	}
