@@ -32,7 +32,7 @@ func (t *translator) call() {
 			t.argument(s, into(&node.Filter))
 			t.expect(")")
 		}
-		if t.is("ignore", "nulls") || t.is("respect", "nulls") {
+		if t.is("ignore", "nulls", "over") || t.is("respect", "nulls", "over") {
 			t.syntaxError(t.peek(), "it goes inside the parentheses, as in lag(x IGNORE NULLS)")
 		}
 		if t.accept("over") {

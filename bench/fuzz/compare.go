@@ -61,9 +61,11 @@ func (b *batch) compare(t trial, s setting) {
 	if hasMessage && b.found.repeats(d.kind) {
 		return
 	}
-	if !hasMessage && d.kind != hang && b.unoptimizedAgrees(query.String(), s) {
-		b.found.oracleRefused("DuckDB's optimizer changes its answer, and rfq's is the unoptimized one", query.String())
-		return
+	if !hasMessage && d.kind != hang {
+		if reason := b.explain(query, s); reason != "" {
+			b.found.oracleRefused(reason, query.String())
+			return
+		}
 	}
 	if d.kind != hang {
 		d, s = b.shrink(query, s, d)
@@ -104,6 +106,17 @@ func (b *batch) shrink(query *grammar.Node, s setting, d difference) (difference
 		}
 	}
 	return d, s
+}
+
+// explain returns why DuckDB's answer is the wrong one, if it gives rfq's when asked another way.
+func (b *batch) explain(query *grammar.Node, s setting) string {
+	if b.unoptimizedAgrees(query.String(), s) {
+		return "DuckDB's optimizer changes its answer, and rfq's is the unoptimized one"
+	}
+	if want, err := answer.Ask(b.oracle, query.Narrowed()); err == nil && b.judge(query.String(), s, want).kind == "" {
+		return "DuckDB drops decimal places, and gives rfq's answer with narrower types"
+	}
+	return ""
 }
 
 // unoptimizedAgrees reports whether a difference goes away with DuckDB's optimizer off.

@@ -69,14 +69,26 @@ func (n *Node) as(c class) *Node {
 	return n
 }
 
-func (n *Node) String() string {
+func (n *Node) String() string { return n.write(nil) }
+
+// Narrowed returns the same query with every exact number cast to a type of few digits.
+// DuckDB drops decimal places where a common type would need more than 38, and rfq does not.
+func (n *Node) Narrowed() string {
+	return n.write(map[class]string{integer: "bigint", decimal: "decimal(19, 8)"})
+}
+
+func (n *Node) write(casts map[class]string) string {
 	texts := make([]string, 0, len(n.parts))
 	for _, part := range n.parts {
-		if text := part.String(); text != "" {
+		if text := part.write(casts); text != "" {
 			texts = append(texts, text)
 		}
 	}
-	return n.text + strings.Join(texts, n.separator)
+	text := n.text + strings.Join(texts, n.separator)
+	if to := casts[n.class]; to != "" {
+		return "cast(" + text + " as " + to + ")"
+	}
+	return text
 }
 
 // Shrink makes the query ever shorter, for as long as fails still holds for its text.
