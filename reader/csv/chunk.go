@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	simdutf8 "github.com/segmentio/asm/utf8"
+
 	"rfq/vec"
 )
 
@@ -189,7 +191,8 @@ func (l *layout) appendTableRow(out *rewritten, text []byte, from int, final boo
 			out.endField()
 		}
 	case count < l.width:
-		return from, false, fmt.Errorf("this row has %d of the table's %d fields; null_padding=true reads the missing ones as NULL", count, l.width)
+		return from, false, fmt.Errorf("this row has %d of the table's %d fields: %s; null_padding=true reads the missing ones as NULL",
+			count, l.width, excerpt(string(bytes.TrimRight(text[from:next], "\r\n"))))
 	default:
 		return from, false, fmt.Errorf("this row has %d fields, but the table has %d; quote a field that holds %q, or give delim, skip or names",
 			count, l.width, l.separator)
@@ -208,7 +211,7 @@ func (c *chunk) checkEncoding() error {
 }
 
 func (c *chunk) checkEncodingOf(from, to int) error {
-	if utf8.Valid(c.buffer[from:to]) {
+	if simdutf8.Valid(c.buffer[from:to]) {
 		return nil
 	}
 	for {

@@ -1,6 +1,10 @@
 package csv
 
-import "rfq/vec"
+import (
+	"encoding/binary"
+
+	"rfq/vec"
+)
 
 // scratch is the working memory that the converters of one goroutine share.
 type scratch struct {
@@ -55,18 +59,24 @@ func (c *converter) begin(f fields) {
 // relearn takes up the habit of the first of the rows that starts or ends with a digit.
 func (c *converter) relearn(rows []uint32) {
 	const patience = 8192 // makes learning cheap beside converting
+	if c.wait > 0 {
+		return
+	}
+	c.wait = patience
 	for _, row := range rows {
-		if c.wait > 0 {
-			return
-		}
 		if from, to, _ := c.in.inner(int(row)); from < to && (isDigit(c.in.text[from]) || isDigit(c.in.text[to-1])) {
-			c.habit, c.wait = c.learn(&c.in, int(row), c.options), patience
+			c.habit = c.learn(&c.in, int(row), c.options)
+			return
 		}
 	}
 }
 
 // sweep fills the rows from first up to last that are empty or follow the habit, and lists the others.
 func (c *converter) sweep(first, last int) {
+	if c.Kind == vec.Boolean && len(c.options.nullTexts) == 0 {
+		c.sweepBooleans(first, last)
+		return
+	}
 	if c.habit.shape == nil {
 		c.odd = append(c.odd, vec.Sequence(last)[first:]...)
 		return
@@ -88,6 +98,18 @@ func (c *converter) sweep(first, last int) {
 			values[row], c.out.EnsureNulls()[first+int(row)] = 0, true
 		} else {
 			c.odd = append(c.odd, uint32(first)+row)
+		}
+	}
+}
+
+// sweepBooleans compares words, since a branch on the value would be a guess.
+func (c *converter) sweepBooleans(first, last int) {
+	const lowerCase, isTrue, isFalse = 0x20 * lowBits, 'e'<<24 | 'u'<<16 | 'r'<<8 | 't', 'e'<<32 | 's'<<24 | 'l'<<16 | 'a'<<8 | 'f'
+	for row := first; row < last; row++ {
+		start, end, _ := c.in.inner(row)
+		word := (binary.LittleEndian.Uint64(c.in.text[end-8:]) | lowerCase) >> (64 - 8*uint64(end-start))
+		if c.out.Bool[row] = word == isTrue; vec.Bit(word == isTrue)|vec.Bit(word == isFalse) == 0 {
+			c.odd = append(c.odd, uint32(row))
 		}
 	}
 }

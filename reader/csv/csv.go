@@ -44,9 +44,9 @@ type format struct {
 	sample  sample
 	schema  atomic.Pointer[schema]
 
-	mu         sync.Mutex // for replacing the schema
-	confirming sync.Mutex
-	bareNote   sync.Once
+	mu                  sync.Mutex // for replacing the schema
+	confirming          sync.Mutex
+	bareNote, totalNote sync.Once
 
 	fixedSplitBytes int64 // set by tests
 }

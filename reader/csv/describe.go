@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -35,12 +36,37 @@ func (f *format) noteHeaders(ctx *exec.Context) {
 	})
 }
 
-func (f *format) noteBareRows(ctx *exec.Context, c *chunk) {
+// noteLastRows tells the user what is odd about the end of a file, which c holds.
+func (f *format) noteLastRows(ctx *exec.Context, c *chunk) {
+	if label := c.totalLabel(); label != "" {
+		f.totalNote.Do(func() {
+			ctx.Note(fmt.Sprintf("%s: the last row starts with %q; if it sums the others, leave it out with WHERE", c.source.Path, label))
+		})
+	}
 	if c.bareRows > 0 {
 		f.bareNote.Do(func() {
 			ctx.Note(fmt.Sprintf("%s: skipped %s of bare separators below the data", c.source.Path, english.Plural(c.bareRows, "row", "")))
 		})
 	}
+}
+
+// totalLabel returns the first value of c's last row, if that is a word for a sum.
+func (c *chunk) totalLabel() string {
+	if c.rows == 0 || c.source.layout.width == 1 {
+		return ""
+	}
+	row := c.text[c.ends[(c.rows-1)*c.stride]+1 : c.ends[c.rows*c.stride]]
+	between := c.source.layout.separator + "\"\n"
+	label := vec.AsString(bytes.TrimLeft(row, between+" "))
+	if end := strings.IndexAny(label, between); end >= 0 {
+		label = label[:end]
+	}
+	for _, word := range []string{"total", "totals", "grand total", "sum"} {
+		if strings.EqualFold(strings.TrimRight(label, ": "), word) {
+			return label
+		}
+	}
+	return ""
 }
 
 // Describe implements reader.Format.

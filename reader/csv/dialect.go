@@ -24,9 +24,10 @@ type dialect struct {
 // rewritten is rows in the one spelling that fields are read from: a byte after
 // each field, and no escapes between a quoted field's two quotes.
 type rewritten struct {
-	text     []byte
-	ends     []uint32 // the position of the byte after each field
-	unpadded bool     // in a padded dialect, a separator lacked its space
+	text []byte
+	ends []uint32 // the position of the byte after each field
+	// In a padded dialect: whether a separator had its space, and whether one before an unquoted field had not.
+	padded, unpadded bool
 }
 
 func (r *rewritten) endField() {
@@ -41,7 +42,7 @@ func (r *rewritten) truncate(ends int) {
 
 // reset leaves only the margin, as the end of a field before the first.
 func (r *rewritten) reset() {
-	r.text, r.ends, r.unpadded = append(r.text[:0], make([]byte, margin-1)...), r.ends[:0], false
+	*r = rewritten{text: append(r.text[:0], make([]byte, margin-1)...), ends: r.ends[:0]}
 	r.endField()
 }
 
@@ -74,8 +75,9 @@ func (d *dialect) appendRow(out *rewritten, text []byte, from int, final bool) (
 		if !d.separatesAt(text, at) {
 			return afterLineEnd(text, at, final)
 		}
-		if at += len(d.separator); d.padded {
-			out.unpadded = out.unpadded || at < len(text) && text[at] != ' ' && !isLineEnd(text[at])
+		if at += len(d.separator); d.padded && at < len(text) {
+			out.padded = out.padded || text[at] == ' '
+			out.unpadded = out.unpadded || text[at] != ' ' && text[at] != d.quote && !isLineEnd(text[at])
 			at = skipSpaces(text, at)
 		}
 	}

@@ -145,11 +145,11 @@ func (e *numberEvidence) add(text string, point byte, w witness) bool {
 
 // looksTyped reports whether a person would take text for a number or a date, even if the rules do not.
 func looksTyped(text string) bool {
-	last := text[len(text)-1]
-	if !isDigit(last) && !isDigit(text[0]) {
+	text = strings.TrimRight(strings.TrimLeft(text, "+-($€£¥"), "-)%$€£ ")
+	if text == "" || !isDigit(text[len(text)-1]) && !isDigit(text[0]) {
 		return false
 	}
-	if strings.Trim(strings.TrimLeft(text, "+-"), "0123456789.,") == "" {
+	if strings.Trim(text, "0123456789.,") == "" {
 		return true
 	}
 	year, _, _, _, _ := scanDate(text, dayFirst)

@@ -53,6 +53,21 @@ func compressionOf(start string) string {
 	return ""
 }
 
+// foreignFormat names what a file's first bytes announce, if that is something rfq does not read.
+func foreignFormat(start string) string {
+	switch {
+	case strings.HasPrefix(start, "PK\x03\x04"):
+		return "a zip archive or a spreadsheet; unpack it, or save the sheet as CSV"
+	case strings.HasPrefix(start, "\xd0\xcf\x11\xe0"):
+		return "a spreadsheet; save the sheet as CSV"
+	case strings.HasPrefix(start, "\xfd7zXZ\x00"), strings.HasPrefix(start, "\x04\x22\x4d\x18"):
+		return "compressed with xz or lz4; unpack it into a pipe and read '-'"
+	case strings.HasPrefix(start, "PAR1\x15"):
+		return "Parquet; read it with read_parquet, after unpacking it if it is compressed"
+	}
+	return ""
+}
+
 // input is an open source. Unless it is sequential, it is safe for concurrent use.
 type input struct {
 	*source
@@ -193,8 +208,10 @@ func (in *input) readStart(c *chunk, size int64, declared encoding.Encoding) err
 			return err
 		}
 		text := c.buffer[margin:]
-		compression := compressionOf(string(text[:min(len(text), longestSignature)]))
-		switch {
+		start := string(text[:min(len(text), longestSignature)])
+		switch compression := compressionOf(start); {
+		case foreignFormat(start) != "":
+			return in.Error(0, errors.New("this is not CSV, but "+foreignFormat(start)))
 		case in.stream == nil && compression != "":
 			in.compression = compression
 		case in.encoding != nil:

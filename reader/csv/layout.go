@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +42,9 @@ func findLayout(c *chunk, o *options) (*layout, error) {
 	start, separator, err := skipPreamble(c, o)
 	if err != nil {
 		return nil, err
+	}
+	if separator == "" && isTabSeparated(c.source.Path, c.buffer[start:]) {
+		separator = "\t"
 	}
 	t := sniff(o, separator, c.buffer, start, c.final)
 	if !c.final && len(t.records) < enoughRows && (len(t.records) == 0 || len(c.buffer) < maxRowBytes) {
@@ -101,6 +105,13 @@ func skipPreamble(c *chunk, o *options) (start int, separator string, err error)
 	return start, separator, err
 }
 
+// isTabSeparated believes a file's extension, unless the file has no tab and another separator in its first line.
+func isTabSeparated(path string, text []byte) bool {
+	end, _ := skipLine(text, 0, true)
+	return slices.Contains(strings.Split(strings.ToLower(filepath.Base(path)), ".")[1:], "tsv") &&
+		(bytes.IndexByte(text, '\t') >= 0 || !bytes.ContainsAny(text[:end], ",;|"))
+}
+
 // titleRows returns how many records above the header fill far fewer fields than the table.
 func (t *trial) titleRows() int {
 	const most = 20
@@ -129,7 +140,7 @@ func (t *trial) isTitle(i int) bool {
 	switch {
 	case t.width == 1:
 		return false
-	case r.filled == 0 || len(r.cells) < t.width-1:
+	case r.filled == 0 || len(r.cells) < t.width-1 || t.isRemark(i):
 		return true
 	case len(r.cells) < t.width && i+1 < len(t.records) && t.records[i+1].afterBlank && !looksLikeData(t.records[i+1], t.records[i+2:]):
 		return true
@@ -137,6 +148,14 @@ func (t *trial) isTitle(i int) bool {
 		return false
 	}
 	return 2*r.filled <= t.width && (len(r.cells) == 1 || !t.isAllHeaderHas(r))
+}
+
+// isRemark reports whether a record starts with # and stands above a row that is plainly the header.
+func (t *trial) isRemark(i int) bool {
+	rest := t.records[i:]
+	header := slices.IndexFunc(rest, func(r record) bool { return !strings.HasPrefix(r.cells[0], "#") })
+	return header > 0 && header+1 < len(rest) &&
+		!looksLikeData(rest[header], rest[header+1:]) && looksLikeData(rest[header+1], rest[header+2:])
 }
 
 // isAllHeaderHas reports whether r fills every column that the rows below it fill.

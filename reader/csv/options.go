@@ -125,6 +125,11 @@ func (o *options) setOne(name, text string) (err error) {
 		if on, _ := boolean(text); !on {
 			err = errors.New("it is always true")
 		}
+	case "sample_size", "compression": // every row is the sample, and a file's first bytes say how it is compressed
+	case "ignore_errors", "store_rejects":
+		if on, err := boolean(text); on || err != nil {
+			return errors.New("it is not supported, since no row is ever dropped; null_padding, comment, quote='' and all_varchar read most untidy files")
+		}
 	case "skip":
 		if o.skip, err = strconv.Atoi(text); err != nil || o.skip < 0 {
 			err = fmt.Errorf("it takes a number of lines, not %q", text)
@@ -139,7 +144,10 @@ func (o *options) setOne(name, text string) (err error) {
 	case "encoding":
 		o.encoding, err = encodingNamed(text)
 	default:
-		err = fmt.Errorf("there is no such option; did you mean %s? The options are %s", nearest(name, optionNames), strings.Join(optionNames, ", "))
+		if near := nearest(name, optionNames); levenshtein.ComputeDistance(name, near) <= len(name)/3 {
+			return fmt.Errorf("there is no such option; did you mean %s?", near)
+		}
+		err = fmt.Errorf("there is no such option; the options are %s", strings.Join(optionNames, ", "))
 	}
 	return err
 }

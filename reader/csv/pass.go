@@ -208,7 +208,7 @@ func (p *pass) accept(r *relay, c *chunk, next int64) {
 	if r.start, r.ended = next, c.final; r.ended {
 		now = r.textBytes()
 		p.unread.Add(-1)
-		p.format.noteBareRows(p.ctx, c)
+		p.format.noteLastRows(p.ctx, c)
 	}
 	p.counters.Done.Add(now - was)
 	ratio := max(r.textBytes()/max(r.Size(), 1), 1)

@@ -13,12 +13,12 @@ const sniffedRows = 64
 
 // record is a row at the start of a file, before it is known what the rows are.
 type record struct {
-	start, end int
-	cells      []string // without quotes and surrounding spaces
-	filled     int      // cells that are not blank
-	afterBlank bool     // a blank line comes before it
-	unpadded   bool     // a separator has no space after it
-	broken     error    // its quotes do not close; it is then one line and one cell
+	start, end       int
+	cells            []string // without quotes and surrounding spaces
+	filled           int      // cells that are not blank
+	afterBlank       bool     // a blank line comes before it
+	padded, unpadded bool     // as in rewritten
+	broken           error    // its quotes do not close; it is then one line and one cell
 }
 
 // records splits the first rows of text from start on. It leaves out comments and blank lines.
@@ -50,7 +50,7 @@ func (d *dialect) records(text []byte, start int, final bool) (records []record)
 
 func (r *record) takeCells(d *dialect, row *rewritten) {
 	text := string(row.text)
-	r.cells, r.unpadded = make([]string, len(row.ends)-1), row.unpadded
+	r.cells, r.padded, r.unpadded = make([]string, len(row.ends)-1), row.padded, row.unpadded
 	for i := range r.cells {
 		cell := text[row.ends[i]+1 : row.ends[i+1]]
 		if cell != "" && cell[0] == d.quote {
@@ -163,7 +163,8 @@ func tryPadding(d dialect, text []byte, start int, final bool) trial {
 }
 
 func (t *trial) isPadded() bool {
-	return t.width > 1 && !slices.ContainsFunc(t.records[t.titleRows():], func(r record) bool { return r.unpadded && r.filled > 0 })
+	table := t.records[t.titleRows():]
+	return t.width > 1 && table[0].padded && !slices.ContainsFunc(table, func(r record) bool { return r.unpadded && r.filled > 0 })
 }
 
 // isOneColumnOfDecimals reports whether the commas under a lone name are decimal ones, and not those after R's row numbers.
