@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log"
 	"maps"
 	"slices"
 	"strings"
@@ -36,6 +37,9 @@ func (f *findings) agreed() {
 func (f *findings) add(d difference, reproduction string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if _, known := f.differences[d.kind]; !known {
+		log.Printf("found %s\n%s", d.kind, reproduction) // A long run need not end before work on it starts.
+	}
 	f.differences.add(d.kind, reproduction, d.detail)
 }
 
