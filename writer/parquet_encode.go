@@ -12,8 +12,10 @@ import (
 	"rfq/vec"
 )
 
-// valuesAtOnce keeps converted values in the nearest cache, and pages close to their limit in bytes.
-const valuesAtOnce = 512
+const (
+	valuesAtOnce = 512     // keeps converted values in the nearest cache
+	pageBytes    = 1 << 20 // after which the library ends a page, though only between calls
+)
 
 // groupEncoder encodes one row group at a time.
 type groupEncoder struct {
@@ -42,8 +44,9 @@ func (e *groupEncoder) commit() error {
 func (e *groupEncoder) encodeColumn(column *parquet.ColumnWriter, parts []slabPart, col int) error {
 	room := e.pageRows
 	for _, part := range parts {
+		step := int(min(1+pageBytes/(1+part.used/int64(part.rows)), valuesAtOnce))
 		for from := part.from; from < part.to; {
-			v := part.columns[col].Slice(from, min(part.to, from+room, from+valuesAtOnce))
+			v := part.columns[col].Slice(from, min(part.to, from+room, from+step))
 			values, err := e.convert(&v)
 			if err == nil {
 				_, err = column.WriteRowValues(values)
@@ -62,7 +65,7 @@ func (e *groupEncoder) encodeColumn(column *parquet.ColumnWriter, parts []slabPa
 // defined gives a value the level that tells it from NULL. A column's writer reads no other.
 func defined(v parquet.Value) parquet.Value { return v.Level(0, 1, 0) }
 
-// cell is the layout of a parquet.Value, which a test confirms. Making values
+// cell is the layout of a parquet.Value, which every test of written values confirms. Making values
 // one by one through the library's calls costs more than encoding them.
 type cell struct {
 	bytes *byte

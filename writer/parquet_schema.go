@@ -32,7 +32,7 @@ func parquetCodec(c Compression) (compress.Codec, error) {
 }
 
 func newParquetFile(out io.Writer, schema *parquet.Schema, codec compress.Codec) *parquet.Writer {
-	const pageBytes, dictionaryBytes, boundBytes, writeBytes = 1 << 20, 1 << 20, 64, 256 << 10
+	const dictionaryBytes, boundBytes, writeBytes = 1 << 20, 64, 256 << 10
 	return parquet.NewWriter(out, schema,
 		&parquet.WriterConfig{CreatedBy: "rfq", Compression: codec, PageBufferSize: pageBytes, WriteBufferSize: writeBytes},
 		parquet.DataPageVersion(1),        // which every reader knows

@@ -217,7 +217,7 @@ func contents(t *testing.T, path string) string {
 }
 
 func TestFaultAtEachStepLeavesTheOldFile(t *testing.T) {
-	for _, name := range []string{"a.csv", "a.csv.gz", "a.csv.zst"} {
+	for _, name := range []string{"a.csv", "a.csv.gz", "a.csv.zst", "a.parquet"} {
 		dir := t.TempDir()
 		path := filepath.Join(dir, name)
 		if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {

@@ -89,6 +89,14 @@ func (r *flatReader) join(part *vec.Vector, first, last bool) {
 	appendRows(joined, part, !last)
 }
 
+// appendRows adds src, in any form, to the Flat dst, which borrows the text unless told to copy it.
+func appendRows(dst, src *vec.Vector, copyText bool) {
+	first := dst.N
+	if dst.Extend(src); copyText {
+		dst.CopyText(first, dst.Heap())
+	}
+}
+
 func (r *flatReader) loadRow(row int64) error {
 	if row < r.loadedTo {
 		return nil

@@ -122,7 +122,8 @@ func (r *leafReader) loadDictionary() (err error) {
 // nullCode returns the code of NULL, first adding that to the dictionary if need be.
 func (r *leafReader) nullCode() uint32 {
 	if r.entries.N == r.dictionary.Values {
-		appendNull(&r.entries)
+		r.entries.Grow(r.entries.N + 1)
+		r.entries.Set(r.dictionary.Values, vec.NullValue(r.as))
 		r.dict = vec.NewDictionary(&r.entries)
 	}
 	return uint32(r.dictionary.Values)
