@@ -137,10 +137,11 @@ func GroupByColumns(conditions []*Expr) (groups []*Expr) {
 // Columns returns the columns that the expressions use, each once, in order of first use.
 func Columns(exprs ...*Expr) []ColumnID {
 	var ids []ColumnID
+	seen := map[ColumnID]bool{}
 	for _, e := range exprs {
 		e.Any(func(part *Expr) bool {
-			if part.Op == OpColumn && !slices.Contains(ids, part.Column) {
-				ids = append(ids, part.Column)
+			if part.Op == OpColumn && !seen[part.Column] {
+				ids, seen[part.Column] = append(ids, part.Column), true
 			}
 			return false
 		})

@@ -67,7 +67,11 @@ type Star struct {
 	Table   []Ident // the dotted parts before .*
 	Exclude []*Column
 	Replace []SelectItem // each has an Alias: the column to replace
+	Rename  []Renaming
 }
+
+// Renaming is From AS To.
+type Renaming struct{ From, To Ident }
 
 // Op is an operator, in its usual spelling.
 type Op string

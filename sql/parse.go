@@ -28,7 +28,7 @@ const (
 	// stops at 200 parentheses, and the translation may double them.
 	MaxNesting = 96
 	// MaxChain is the most operators in one expression, tables in one FROM
-	// clause, or queries in one set operation. Lists may be of any length.
+	// clause, or queries in one set operation or WITH clause. Lists may be of any length.
 	MaxChain = 5000
 	// MaxGroupingSets is the most sets that one GROUP BY may stand for.
 	MaxGroupingSets = 4096

@@ -91,7 +91,9 @@ func (t *translator) with(note *queryNote) {
 	}
 	query := note.node
 	query.Recursive = t.accept("recursive")
+	ctes := 0
 	t.list(func() {
+		t.lengthen(&ctes, "queries in one WITH clause")
 		cte := CTE{Name: t.label(), Columns: t.labels()}
 		t.expect("as")
 		if t.accept("materialized") {

@@ -244,7 +244,14 @@ func (t *translator) star() {
 			})
 		}
 	})
-	if t.isAny("rename", "like", "ilike", "similar") {
+	if t.accept("rename") {
+		oneOrMore(func() {
+			from := t.name()
+			t.expect("as")
+			node.Rename = append(node.Rename, Renaming{from, t.label()})
+		})
+	}
+	if t.isAny("like", "ilike", "similar") {
 		t.refuse(t.peek().pos, "* "+t.upperWord())
 	}
 }

@@ -62,10 +62,6 @@ type UnknownTableError struct {
 
 func (e *UnknownTableError) Error() string { return "no such table in " + e.Dir }
 
-// maxExpansion bounds the expressions and tables bound for one query. Aliases,
-// views and correlated WITH queries are bound at each use, which can be exponential.
-const maxExpansion = 2_000_000
-
 // Query returns the plan of q. A fault in the query is a *sql.Error.
 func Query(q *sql.Query, env *Env) (*plan.Query, error) {
 	b := &binder{
@@ -75,7 +71,7 @@ func Query(q *sql.Query, env *Env) (*plan.Query, error) {
 		origins:   map[expr.ColumnID]origin{},
 		spellings: map[*expr.Expr]*sql.Column{},
 	}
-	result, err := (&scope{binder: b}).query(q, true)
+	result, err := b.outermost().query(q, true)
 	if err != nil {
 		return nil, err
 	}
@@ -101,21 +97,13 @@ type binder struct {
 	spellings map[*expr.Expr]*sql.Column  // where a column was referred to
 	openViews []*sql.CreateView           // being bound
 	notes     []string
-	expansion int
+	extent
 }
 
 func (b *binder) note(text string) {
 	if !slices.Contains(b.notes, text) {
 		b.notes = append(b.notes, text)
 	}
-}
-
-// expand counts one step toward maxExpansion.
-func (b *binder) expand(pos int) error {
-	if b.expansion++; b.expansion > maxExpansion {
-		return sql.Errorf(pos, "the query has over %d parts once its aliases, views and WITH queries are written out; compute repeated parts in a subquery", maxExpansion)
-	}
-	return nil
 }
 
 // relation is a plan with the names by which a query knows its columns.

@@ -24,10 +24,23 @@ type schema struct {
 func (s schema) Columns() []reader.Column { return s.columns }
 
 func testEnv(notes *[]string) *Env {
-	number, text := vec.BigInt.Type(), vec.Varchar.Type()
+	number, text, money, date := vec.BigInt.Type(), vec.Varchar.Type(), vec.DecimalType(18, 2), vec.Date.Type()
 	tables := map[string][]reader.Column{
-		"t": {{Name: "a", Type: number}, {Name: "B", Type: number}, {Name: "name", Type: text}},
-		"u": {{Name: "a", Type: number}, {Name: "d", Type: number}},
+		"t":    {{Name: "a", Type: number}, {Name: "B", Type: number}, {Name: "name", Type: text}},
+		"u":    {{Name: "a", Type: number}, {Name: "d", Type: number}},
+		"wide": wideTable(),
+		// As in the SQL corpus.
+		"l":    {{Name: "k", Type: number}, {Name: "v", Type: text}},
+		"r":    {{Name: "k", Type: number}, {Name: "w", Type: text}},
+		"dept": {{Name: "dept", Type: number}, {Name: "title", Type: text}, {Name: "city", Type: text}},
+		"emp": {
+			{Name: "id", Type: number}, {Name: "name", Type: text}, {Name: "dept", Type: number},
+			{Name: "boss", Type: number}, {Name: "pay", Type: money}, {Name: "hired", Type: date},
+		},
+		"sale": {
+			{Name: "id", Type: number}, {Name: "emp", Type: number}, {Name: "day", Type: date},
+			{Name: "qty", Type: number}, {Name: "price", Type: money}, {Name: "region", Type: text},
+		},
 		"odd": {
 			{Name: "zip", Type: text, TextBecause: `"02134" in odd.csv, line 7`},
 			{Name: "day", Type: text, TextBecause: "ambiguous; set dateformat", Ambiguous: true},
@@ -50,7 +63,7 @@ func testEnv(notes *[]string) *Env {
 	}
 }
 
-func bindText(t *testing.T, text string, env *Env) (*plan.Query, error) {
+func bindText(t testing.TB, text string, env *Env) (*plan.Query, error) {
 	t.Helper()
 	statements, err := sql.Parse(text)
 	if err != nil {

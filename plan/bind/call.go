@@ -89,7 +89,7 @@ func (s *scope) aggregateCall(call *sql.Call) (*expr.Expr, error) {
 		uses = append(uses, s.reach(bound.Filter)...)
 	}
 	owner := s
-	for owner != nil && !owner.ownsAny(uses) {
+	for owner != nil && !owner.owned.hasAny(uses) {
 		owner = owner.parent
 	}
 	if owner == nil {
@@ -100,9 +100,10 @@ func (s *scope) aggregateCall(call *sql.Call) (*expr.Expr, error) {
 	}
 	owner.block.grouped = true
 	a := &owner.block.aggregate
-	at := slices.IndexFunc(a.Calls, func(other *expr.Aggregate) bool { return sameAggregate(other, bound) })
+	at := owner.block.calls.find(func(at int) bool { return sameAggregate(a.Calls[at], bound) }, bound.Args...)
 	if at < 0 {
 		at = len(a.Calls)
+		owner.block.calls.add(at, bound.Args...)
 		a.Calls, a.CallColumns = append(a.Calls, bound), append(a.CallColumns, s.NewColumn(s.callLabel(bound), bound.Type))
 	}
 	return s.Ref(a.CallColumns[at]), nil

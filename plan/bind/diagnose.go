@@ -3,7 +3,6 @@ package bind
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rfq/expr"
@@ -14,7 +13,7 @@ import (
 
 // origin is the file column from which a plan's column has its values.
 type origin struct {
-	reader.Column
+	*reader.Column
 	table *reader.Table
 	field int
 }
@@ -146,14 +145,15 @@ func (s *scope) quotesHint(e *expr.Expr) string {
 	if e.Op != expr.OpConst || !isText(e) || e.Value.Null {
 		return ""
 	}
-	names := columnNames(s.columns)
-	if s.block != nil && s.clause.name == "ORDER BY" {
-		names = slices.Concat(names, s.block.aliases())
+	var name string
+	if found := s.columns.named(e.Value.Str); found != nil && isOffered(found[0]) {
+		name = found[0].name
+	} else if it := s.block.alias(reference(0, e.Value.Str)); it != nil && s.clause.name == "ORDER BY" {
+		name = it.name
+	} else {
+		return ""
 	}
-	if at := indexFold(names, e.Value.Str); at >= 0 {
-		return fmt.Sprintf("; '%s' in single quotes is text; for the column, write %s", e.Value.Str, doubleQuoted(names[at]))
-	}
-	return ""
+	return fmt.Sprintf("; '%s' in single quotes is text; for the column, write %s", e.Value.Str, doubleQuoted(name))
 }
 
 func (s *scope) noteQuotedName(e *expr.Expr) {

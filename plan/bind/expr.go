@@ -21,9 +21,18 @@ func (s *scope) expr(e sql.Expr) (*expr.Expr, error) {
 
 // selected binds an expression whose value is only passed on.
 func (s *scope) selected(e sql.Expr) (*expr.Expr, error) {
-	if err := s.expand(e.Position()); err != nil {
+	before := s.parts
+	if err := s.descend(e.Position()); err != nil {
 		return nil, err
 	}
+	value, err := s.byKind(e)
+	if s.ascend(); err == nil && mayRepeatOperand(e) {
+		err = s.reachParts(addParts(before, value), e.Position())
+	}
+	return value, err
+}
+
+func (s *scope) byKind(e sql.Expr) (*expr.Expr, error) {
 	switch e := e.(type) {
 	case *sql.Literal:
 		return literal(e)

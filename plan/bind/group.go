@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"maps"
 	"slices"
 
 	"rfq/expr"
@@ -35,10 +36,20 @@ func (s *scope) groupBy(sel *sql.Select) error {
 		var product [][]int
 		for _, set := range sets {
 			for _, more := range keys {
-				product = append(product, slices.Compact(slices.Sorted(slices.Values(slices.Concat(set, more)))))
+				if len(keys) > 1 {
+					set = slices.Clip(set)
+					s.parts += len(set)
+				}
+				product = append(product, append(set, more...))
+				if err := s.reachParts(s.parts+len(more), entry.Position()); err != nil {
+					return err
+				}
 			}
 		}
 		sets = product
+	}
+	for i, set := range sets {
+		sets[i] = slices.Compact(slices.Sorted(slices.Values(set)))
 	}
 	if len(sets) > 1 {
 		k.aggregate.Sets, k.aggregate.SetColumn = sets, s.NewColumn("grouping set", vec.BigInt.Type())
@@ -52,7 +63,7 @@ func (s *scope) groupTerm(e sql.Expr) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if ref, ok := e.(*sql.Column); ok && len(matching(s.columns, ref.Parts)) != 1 {
+	if ref, ok := e.(*sql.Column); ok && len(s.columns.matching(ref.Parts)) != 1 {
 		it = s.block.alias(ref)
 	}
 	if it == nil {
@@ -78,35 +89,32 @@ func (s *scope) groupByItem(it *item, key *expr.Expr) int {
 
 func (s *scope) addKey(name string, key *expr.Expr) int {
 	a := &s.block.aggregate
-	if at := slices.IndexFunc(a.Keys, key.Equal); at >= 0 {
+	if at := s.block.keys.find(key); at >= 0 {
 		return at
 	}
 	s.block.grouped = true
+	s.block.keys.add(key)
 	a.Keys, a.KeyColumns = append(a.Keys, key), append(a.KeyColumns, s.columnFor(name, key))
 	return len(a.Keys) - 1
 }
 
 // groupByAll makes a key of each item that uses columns but no aggregate or window.
 func (s *scope) groupByAll() {
-	computed := slices.Clone(s.block.aggregate.CallColumns)
+	computed := setOf(s.block.aggregate.CallColumns)
 	for _, window := range s.block.windows {
-		computed = append(computed, window.Columns...)
+		maps.Copy(computed, setOf(window.Columns))
 	}
 	for _, it := range s.block.items {
-		if uses := s.reach(it.value); s.ownsAny(uses) && !overlaps(uses, computed) {
+		if uses := s.reach(it.value); s.owned.hasAny(uses) && !computed.hasAny(uses) {
 			s.groupByItem(it, it.value)
 			it.value = it.key
 		}
 	}
 }
 
-func (s *scope) ownsAny(ids []expr.ColumnID) bool {
-	return slices.ContainsFunc(ids, func(id expr.ColumnID) bool { return s.owned[id] })
-}
-
 // lacksKey reports whether the block is grouped, but not by e.
 func (k *block) lacksKey(e *expr.Expr) bool {
-	return k.grouped && !slices.ContainsFunc(k.aggregate.Keys, e.Equal)
+	return k.grouped && k.keys.find(e) < 0
 }
 
 // group adds the Aggregate, and rewrites all that is computed above it to use its keys.
@@ -129,7 +137,7 @@ func (s *scope) group(input plan.Node, c *clauses, pos int) (plan.Node, error) {
 		above = append(above, window.Expressions()...)
 	}
 	for i := 0; i < len(above); i++ {
-		*above[i] = s.overKeys(a, *above[i])
+		*above[i] = s.overKeys(&s.block.keys, a.KeyColumns, *above[i])
 		if err := s.checkGrouped(*above[i], nil, pos); err != nil {
 			return nil, err
 		}
@@ -141,11 +149,11 @@ func (s *scope) group(input plan.Node, c *clauses, pos int) (plan.Node, error) {
 }
 
 // overKeys replaces the parts of e that equal a key by the key's column.
-func (b *binder) overKeys(a *plan.Aggregate, e *expr.Expr) *expr.Expr {
-	if at := slices.IndexFunc(a.Keys, e.Equal); at >= 0 && (!isConstant(e) || e.Volatile()) {
-		return b.Ref(a.KeyColumns[at])
+func (b *binder) overKeys(keys *exprList, columns []expr.ColumnID, e *expr.Expr) *expr.Expr {
+	if at := keys.find(e); at >= 0 && (!isConstant(e) || e.Volatile()) {
+		return b.Ref(columns[at])
 	}
-	return e.MapArgs(func(arg *expr.Expr) *expr.Expr { return b.overKeys(a, arg) })
+	return e.MapArgs(func(arg *expr.Expr) *expr.Expr { return b.overKeys(keys, columns, arg) })
 }
 
 // checkGrouped refuses a column of FROM above the grouping. spelling is the nearest reference around e.
@@ -184,7 +192,10 @@ func (s *scope) grouping(call *sql.Call) (*expr.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		key := max(slices.IndexFunc(a.Keys, value.Equal), slices.IndexFunc(s.Refs(a.KeyColumns), value.Equal))
+		key := s.block.keys.find(value)
+		if key < 0 && value.Op == expr.OpColumn {
+			key = slices.Index(a.KeyColumns, value.Column)
+		}
 		if key < 0 {
 			return nil, sql.Errorf(arg.Position(), "the arguments of %s must be keys of GROUP BY", call.Name)
 		}

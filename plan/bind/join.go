@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"rfq/expr"
 	"rfq/plan"
@@ -89,22 +88,23 @@ func (s *scope) joinOn(join *plan.Join, conditions []*expr.Expr) (plan.Node, err
 
 // joinUsing sets the conditions of USING or NATURAL, and returns the join's columns.
 func (s *scope) joinUsing(join *plan.Join, j *sql.Join, left, right *relation) ([]*column, error) {
-	names := j.Using
+	names, onLeft, onRight := j.Using, indexed(left.columns), indexed(right.columns)
 	if j.Natural {
 		if names = commonNames(left, right, j.Pos); names == nil {
 			return nil, sql.Errorf(j.Pos, "the sides of this NATURAL JOIN have no column name in common; use JOIN ... ON, or CROSS JOIN")
 		}
 	}
-	columns := slices.Concat(left.columns, right.columns)
-	for i, name := range names {
-		if slices.ContainsFunc(names[:i], func(n sql.Ident) bool { return strings.EqualFold(n.Name, name.Name) }) {
+	seen, mergedBefore := map[string]bool{}, map[*column]*column{}
+	for _, name := range names {
+		if seen[foldCase(name.Name)] {
 			continue
 		}
-		l, err := usingColumn(left, name, "left")
+		seen[foldCase(name.Name)] = true
+		l, err := usingColumn(onLeft, name, "left")
 		if err != nil {
 			return nil, err
 		}
-		r, err := usingColumn(right, name, "right")
+		r, err := usingColumn(onRight, name, "right")
 		if err != nil {
 			return nil, err
 		}
@@ -127,30 +127,32 @@ func (s *scope) joinUsing(join *plan.Join, j *sql.Join, left, right *relation) (
 			}
 			merged.merged = &expr.Expr{Op: expr.OpCoalesce, Type: sides[0].Type, Args: sides}
 		}
-		l.mergedInto, r.mergedInto = merged, merged
-		columns = slices.Insert(columns, slices.Index(columns, l), merged)
+		l.mergedInto, r.mergedInto, mergedBefore[l] = merged, merged, merged
 	}
-	return columns, nil
+	var columns []*column
+	for _, c := range left.columns {
+		if merged := mergedBefore[c]; merged != nil {
+			columns = append(columns, merged)
+		}
+		columns = append(columns, c)
+	}
+	return append(columns, right.columns...), nil
 }
 
 func commonNames(left, right *relation, pos int) (names []sql.Ident) {
-	onRight := columnNames(right.visible())
+	onRight := indexed(right.visible())
 	for _, name := range columnNames(left.visible()) {
-		if containsFold(onRight, name) {
+		if onRight.named(name) != nil {
 			names = append(names, sql.Ident{Node: sql.Node{Pos: pos}, Name: name})
 		}
 	}
 	return names
 }
 
-func usingColumn(r *relation, name sql.Ident, side string) (*column, error) {
-	c, err := find(r.columns, reference(name.Pos, name.Name))
+func usingColumn(columns *columnSet, name sql.Ident, side string) (*column, error) {
+	c, err := columns.find(reference(name.Pos, name.Name))
 	if c == nil && err == nil {
-		err = sql.Errorf(name.Pos, "the %s side of the join has no column %q%s", side, name.Name, suggest(name.Name, columnNames(r.columns), "it has"))
+		err = sql.Errorf(name.Pos, "the %s side of the join has no column %q%s", side, name.Name, suggest(name.Name, columnNames(columns.list), "it has"))
 	}
 	return c, err
-}
-
-func overlaps(a, b []expr.ColumnID) bool {
-	return slices.ContainsFunc(a, func(id expr.ColumnID) bool { return slices.Contains(b, id) })
 }

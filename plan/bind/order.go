@@ -73,8 +73,8 @@ func (k *block) output(ref *sql.Column) (found *item) {
 	if it := k.alias(ref); it != nil || !bare {
 		return it
 	}
-	for _, it := range k.items {
-		if it.source == nil && strings.EqualFold(it.name, name) {
+	for _, it := range k.names.named(name) {
+		if it.source == nil {
 			if found != nil && !found.value.Equal(it.value) {
 				return nil
 			}
@@ -91,14 +91,15 @@ func (s *scope) sortResult(result *relation, q *sql.Query, ordered bool) error {
 	}
 	visible := result.visible()
 	s = s.child(visible, "ORDER BY")
-	s.block = &block{}
-	for _, c := range visible {
-		s.block.items = append(s.block.items, &item{name: c.name, source: c, value: s.value(c)})
+	items := make([]*item, len(visible))
+	for i, c := range visible {
+		items[i] = &item{name: c.name, source: c, value: s.value(c)}
 	}
+	s.block = newBlock(items)
 	terms := make([]sql.OrderItem, len(q.OrderBy))
 	for i, term := range q.OrderBy {
 		terms[i] = term
-		if name, ok := bareName(term.Expr); ok && containsFold(columnNames(visible), name) {
+		if name, ok := bareName(term.Expr); ok && s.columns.named(name) != nil {
 			continue
 		}
 		if at := selectedAt(q.Body, term.Expr); at >= 0 {

@@ -60,12 +60,12 @@ type scope struct {
 	*binder
 	parent  *scope
 	cte     *cte // each WITH query has a scope of its own
-	columns []*column
+	columns *columnSet
 	block   *block // nil unless the columns are those of a SELECT's FROM
 	clause  clause
 	// reads counts the references to this scope, and owned has the columns that they use.
 	reads int
-	owned map[expr.ColumnID]bool
+	owned idSet
 }
 
 // clause is the part of a query being bound, and what it allows.
@@ -76,8 +76,10 @@ type clause struct {
 	groupsFirst bool
 }
 
+func (b *binder) outermost() *scope { return &scope{binder: b, columns: indexed(nil)} }
+
 func (s *scope) child(columns []*column, clauseName string) *scope {
-	return &scope{binder: s.binder, parent: s, columns: columns, clause: clause{name: clauseName}}
+	return &scope{binder: s.binder, parent: s, columns: indexed(columns), clause: clause{name: clauseName}}
 }
 
 // enter starts a clause, and returns the function that ends it.
@@ -100,7 +102,7 @@ func (s *scope) totalReads() int {
 func (s *scope) read(c *column, spelling *sql.Column) *expr.Expr {
 	value := s.value(c)
 	if s.owned == nil {
-		s.owned = map[expr.ColumnID]bool{}
+		s.owned = idSet{}
 	}
 	s.reads++
 	for _, id := range expr.Columns(value) {
@@ -113,7 +115,7 @@ func (s *scope) read(c *column, spelling *sql.Column) *expr.Expr {
 // resolve returns the value of a name: a column or an alias, the innermost first.
 func (s *scope) resolve(ref *sql.Column) (*expr.Expr, error) {
 	for at := s; at != nil; at = at.parent {
-		c, err := find(at.columns, ref)
+		c, err := at.columns.find(ref)
 		alias := at.block.alias(ref)
 		if alias != nil && (c == nil || at.clause.groupsFirst && at.block.lacksKey(at.value(c))) {
 			at.reads++
@@ -130,35 +132,33 @@ func (s *scope) resolve(ref *sql.Column) (*expr.Expr, error) {
 }
 
 // find returns the one column that ref names, or nil if there is none.
-func find(columns []*column, ref *sql.Column) (*column, error) {
-	found := matching(columns, ref.Parts)
+func (set *columnSet) find(ref *sql.Column) (*column, error) {
+	found := set.matching(ref.Parts)
 	switch {
 	case len(found) == 0:
 		return nil, nil
+	case !slices.ContainsFunc(found, func(c *column) bool { return c.repeatedIn == "" || c.table != found[0].table }):
+		return nil, sql.Errorf(ref.Pos, "column %q is ambiguous: the header of %s has that name more than once; name the columns yourself, as in FROM ... AS t(a, b, c)", found[0].name, found[0].repeatedIn)
 	case len(found) > 1:
 		return nil, ambiguous(ref, found)
-	case found[0].repeatedIn != "":
-		return nil, sql.Errorf(ref.Pos, "column %q is ambiguous: the header of %s has that name more than once; name the columns yourself, as in FROM ... AS t(a, b, c)", found[0].name, found[0].repeatedIn)
 	}
 	return found[0], nil
 }
 
 // matching returns the columns that a dotted name may mean: table.column, or else a
 // column alone. A column's own name has dots if it is a struct's field.
-func matching(columns []*column, parts []sql.Ident) []*column {
+func (set *columnSet) matching(parts []sql.Ident) []*column {
 	var found []*column
 	if len(parts) > 1 {
-		name := dotted(parts[1:])
-		for _, c := range columns {
-			if strings.EqualFold(c.name, name) && strings.EqualFold(c.table, parts[0].Name) {
+		for _, c := range set.named(dotted(parts[1:])) {
+			if strings.EqualFold(c.table, parts[0].Name) {
 				found = append(found, c)
 			}
 		}
 	}
 	if found == nil {
-		name := dotted(parts)
-		for _, c := range columns {
-			if strings.EqualFold(c.name, name) && c.mergedInto == nil {
+		for _, c := range set.named(dotted(parts)) {
+			if c.mergedInto == nil {
 				found = append(found, c)
 			}
 		}

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"rfq/expr"
 	"rfq/plan"
@@ -12,11 +11,15 @@ import (
 // block is a SELECT being bound.
 type block struct {
 	items []*item
+	names byName[*item]
 	// defined counts the items whose aliases may be used: in the list, only earlier ones.
-	defined   int
-	aggregate plan.Aggregate // the keys and calls found so far
-	grouped   bool
-	windows   []*plan.Window
+	defined     int
+	aggregate   plan.Aggregate // the keys and calls found so far
+	keys        exprList       // of aggregate
+	calls       byColumn       // of aggregate
+	grouped     bool
+	windows     []*plan.Window
+	windowCalls []byColumn // of each window
 }
 
 // item is one column of a select list.
@@ -31,11 +34,18 @@ type item struct {
 	hidden   bool
 }
 
+func newBlock(items []*item) *block {
+	for i, it := range items {
+		it.position = i
+	}
+	return &block{items: items, defined: len(items), names: byName[*item]{list: items, nameOf: func(it *item) string { return it.name }}}
+}
+
 // alias returns the item that ref names, if any. A nil block has none.
 func (k *block) alias(ref *sql.Column) *item {
 	if name, ok := bareName(ref); ok && k != nil {
-		for _, it := range slices.Backward(k.items[:k.defined]) {
-			if it.aliased && strings.EqualFold(it.name, name) {
+		for _, it := range slices.Backward(k.names.named(name)) {
+			if it.aliased && it.position < k.defined {
 				return it
 			}
 		}
@@ -92,10 +102,11 @@ func (s *scope) selectBlock(sel *sql.Select, orderBy []sql.OrderItem, ordered bo
 		}
 	}
 	s = s.child(from.columns, "")
-	s.block = &block{}
-	if err := s.listItems(sel); err != nil {
+	items, err := s.listItems(sel)
+	if err != nil {
 		return nil, err
 	}
+	s.block = newBlock(items)
 	c, err := s.bindClauses(sel, orderBy)
 	if err != nil {
 		return nil, err
@@ -191,10 +202,7 @@ func (k *block) values() []*expr.Expr {
 // same column, since the query around this one may treat them differently.
 func (s *scope) project(node plan.Node, order []expr.SortKey) *relation {
 	project := &plan.Project{}
-	free := map[expr.ColumnID]bool{}
-	for _, id := range node.Outputs() {
-		free[id] = true
-	}
+	free := setOf(node.Outputs())
 	add := func(name string, e *expr.Expr) expr.ColumnID {
 		id := e.Column
 		if e.Op == expr.OpColumn && free[id] {
@@ -214,8 +222,12 @@ func (s *scope) project(node plan.Node, order []expr.SortKey) *relation {
 		result.columns = append(result.columns, c)
 	}
 	makeNamesUnique(result.visible())
+	var selected *exprList
+	if order != nil {
+		selected = listOf(project.Exprs)
+	}
 	for i, key := range order {
-		if at := slices.IndexFunc(project.Exprs, key.Expr.Equal); at >= 0 {
+		if at := selected.find(key.Expr); at >= 0 {
 			order[i].Expr = s.Ref(project.Columns[at])
 		} else {
 			order[i].Expr = s.Ref(add(s.label(key.Expr), key.Expr))
@@ -226,42 +238,4 @@ func (s *scope) project(node plan.Node, order []expr.SortKey) *relation {
 		result.node = &plan.Sort{Input: project, Keys: order}
 	}
 	return result
-}
-
-// distinct plans DISTINCT as a grouping. DISTINCT ON, or an ORDER BY that needs more
-// than the select list, keeps instead the first row of each kind in that order.
-func (s *scope) distinct(node plan.Node, c *clauses) (plan.Node, error) {
-	keys := c.distinctOn
-	if len(keys) == 0 {
-		keys = s.block.values()
-		if grouping := s.distinctGrouping(node, c.order); grouping != nil {
-			return grouping, nil
-		}
-	}
-	numbered, err := s.numberRows(node, keys, slices.Clone(c.order))
-	if err != nil {
-		return nil, err
-	}
-	return s.filter(numbered, expr.Test(expr.OpEq, s.Ref(numbered.Columns[0]), integer(1))), nil
-}
-
-// distinctGrouping returns nil if the order cannot be computed from the select list.
-func (s *scope) distinctGrouping(node plan.Node, order []expr.SortKey) plan.Node {
-	grouping := &plan.Aggregate{Keys: s.block.values()}
-	for _, it := range s.block.items {
-		grouping.KeyColumns = append(grouping.KeyColumns, s.columnFor(it.name, it.value))
-	}
-	lifted := slices.Clone(order)
-	for i, key := range order {
-		lifted[i].Expr = s.overKeys(grouping, key.Expr)
-		if s.subqueriesIn(lifted[i].Expr) != nil || overlaps(expr.Columns(lifted[i].Expr), node.Outputs()) {
-			return nil
-		}
-	}
-	copy(order, lifted)
-	for i, it := range s.block.items {
-		it.value = s.Ref(grouping.KeyColumns[i])
-	}
-	grouping.Input = s.attach(node, grouping.Keys...)
-	return grouping
 }

@@ -116,32 +116,34 @@ func setOperands(top, op *sql.SetOp, operands []sql.Body) []sql.Body {
 
 // align returns the result's names, and each operand's values for them.
 func (s *scope) align(op *sql.SetOp, operands []*relation) (names []string, rows [][]*expr.Expr, err error) {
-	names = columnNames(operands[0].visible())
-	for _, operand := range operands {
-		columns := operand.visible()
-		if !op.ByName {
-			if err := checkWidths(op, len(names), len(columns)); err != nil {
-				return nil, nil, err
-			}
-			rows = append(rows, s.valuesOf(columns))
-			continue
-		}
-		for _, c := range columns {
-			if !containsFold(names, c.name) {
-				names = append(names, c.name)
-			}
-		}
-	}
 	if op.ByName {
-		for _, operand := range operands {
-			row := slices.Repeat([]*expr.Expr{null(vec.Null.Type())}, len(names))
-			for _, c := range operand.visible() {
-				row[indexFold(names, c.name)] = s.value(c)
+		return s.alignByName(operands, op.Pos)
+	}
+	names = columnNames(operands[0].visible())
+	rows, err = each(operands, func(operand *relation) ([]*expr.Expr, error) {
+		values := s.valuesOf(operand.visible())
+		return values, checkWidths(op, len(names), len(values))
+	})
+	return names, rows, err
+}
+
+func (s *scope) alignByName(operands []*relation, pos int) (names []string, rows [][]*expr.Expr, err error) {
+	positions := map[string]int{}
+	for _, operand := range operands {
+		for _, c := range operand.visible() {
+			if _, known := positions[foldCase(c.name)]; !known {
+				positions[foldCase(c.name)], names = len(names), append(names, c.name)
 			}
-			rows = append(rows, row)
 		}
 	}
-	return names, rows, nil
+	rows, err = each(operands, func(operand *relation) ([]*expr.Expr, error) {
+		row := slices.Repeat([]*expr.Expr{null(vec.Null.Type())}, len(names))
+		for _, c := range operand.visible() {
+			row[positions[foldCase(c.name)]] = s.value(c)
+		}
+		return row, s.reachParts(s.parts+len(row), pos)
+	})
+	return names, rows, err
 }
 
 func checkWidths(op *sql.SetOp, left, right int) error {

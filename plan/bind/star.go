@@ -9,27 +9,26 @@ import (
 )
 
 // listItems names the select list's items and expands its stars, binding nothing yet.
-func (s *scope) listItems(sel *sql.Select) error {
-	k := s.block
+func (s *scope) listItems(sel *sql.Select) (items []*item, err error) {
 	for _, entry := range sel.Items {
-		if star, ok := entry.Expr.(*sql.Star); ok {
-			items, err := s.star(star)
-			if err != nil {
-				return err
-			}
-			k.items = append(k.items, items...)
-		} else {
-			k.items = append(k.items, s.namedItem(entry))
+		star, ok := entry.Expr.(*sql.Star)
+		if !ok {
+			items = append(items, s.namedItem(entry))
+			continue
 		}
+		expanded, err := s.star(star)
+		if err == nil {
+			err = s.reachParts(s.parts+len(expanded), star.Pos)
+		}
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, expanded...)
 	}
-	if len(k.items) == 0 {
-		return sql.Errorf(sel.Pos, "EXCLUDE leaves no column to select")
+	if len(items) == 0 {
+		return nil, sql.Errorf(sel.Pos, "EXCLUDE leaves no column to select")
 	}
-	for i, it := range k.items {
-		it.position = i
-	}
-	k.defined = len(k.items)
-	return nil
+	return items, nil
 }
 
 func (s *scope) namedItem(entry sql.SelectItem) *item {
@@ -43,7 +42,7 @@ func (s *scope) namedItem(entry sql.SelectItem) *item {
 		return it
 	}
 	it.name = ref.Parts[len(ref.Parts)-1].Name
-	if found := matching(s.columns, ref.Parts); found != nil {
+	if found := s.columns.matching(ref.Parts); found != nil {
 		// The table's letter case, and of a struct's field the last part.
 		if own := found[0].name; len(own) >= len(it.name) && strings.EqualFold(own[len(own)-len(it.name):], it.name) {
 			it.name = own[len(own)-len(it.name):]
@@ -57,11 +56,11 @@ func (s *scope) star(star *sql.Star) ([]*item, error) {
 	if err != nil {
 		return nil, err
 	}
-	excluded := map[*column]bool{}
+	excluded, offered := map[*column]bool{}, indexed(all)
 	for _, ref := range star.Exclude {
-		found := slices.DeleteFunc(slices.Clone(all), func(c *column) bool {
-			table := dotted(ref.Parts[:max(len(ref.Parts)-1, 1)])
-			return !strings.EqualFold(c.name[len(prefix):], ref.Parts[len(ref.Parts)-1].Name) || len(ref.Parts) > 1 && !strings.EqualFold(c.table, table)
+		table, name := ref.Parts[:len(ref.Parts)-1], ref.Parts[len(ref.Parts)-1].Name
+		found := slices.DeleteFunc(slices.Clone(offered.named(prefix+name)), func(c *column) bool {
+			return len(table) > 0 && !strings.EqualFold(c.table, dotted(table))
 		})
 		if len(found) == 0 {
 			name := dotted(ref.Parts)
@@ -78,19 +77,32 @@ func (s *scope) star(star *sql.Star) ([]*item, error) {
 			items = append(items, &item{name: c.name[len(prefix):], source: c, syntax: reference(star.Pos, c.name)})
 		}
 	}
-	for _, entry := range star.Replace {
-		at := slices.IndexFunc(items, func(it *item) bool { return strings.EqualFold(it.name, entry.Alias.Name) })
-		if at < 0 {
-			return nil, sql.Errorf(entry.Alias.Pos, "REPLACE names the unknown column %q%s", entry.Alias.Name, suggest(entry.Alias.Name, columnNames(all), ""))
+	listed := newBlock(items)
+	// kept returns the item that a REPLACE or a RENAME names.
+	kept := func(clauseName string, name sql.Ident) (*item, error) {
+		found := listed.names.named(name.Name)
+		if found == nil {
+			return nil, sql.Errorf(name.Pos, "%s names the unknown column %q%s", clauseName, name.Name, suggest(name.Name, columnNames(all), ""))
 		}
-		items[at] = s.namedItem(entry)
+		return found[0], nil
 	}
-	return items, nil
+	for _, entry := range star.Replace {
+		it, err := kept("REPLACE", entry.Alias)
+		if err != nil {
+			return nil, err
+		}
+		*it = *s.namedItem(entry)
+	}
+	renamed, err := each(star.Rename, func(r sql.Renaming) (*item, error) { return kept("RENAME", r.From) })
+	for i, it := range renamed {
+		it.name, it.aliased = star.Rename[i].To.Name, true
+	}
+	return items, err
 }
 
 // starColumns returns the columns of *, table.* or struct.*, and what a field's name starts with.
 func (s *scope) starColumns(star *sql.Star) (columns []*column, prefix string, err error) {
-	for _, c := range s.columns {
+	for _, c := range s.columns.list {
 		if !c.hidden && (star.Table == nil || strings.EqualFold(c.table, dotted(star.Table))) {
 			columns = append(columns, c)
 		}
@@ -101,42 +113,53 @@ func (s *scope) starColumns(star *sql.Star) (columns []*column, prefix string, e
 	case star.Table == nil:
 		return nil, "", sql.Errorf(star.Pos, "* needs a FROM clause")
 	}
-	if found := matching(s.columns, star.Table); len(found) == 1 {
+	if found := s.columns.matching(star.Table); len(found) == 1 {
 		prefix = found[0].name + "."
-		columns = slices.DeleteFunc(fieldsOf(found[0], s.columns), func(c *column) bool { return strings.Contains(c.name[len(prefix):], ".") })
+		columns = slices.DeleteFunc(structFields(s.columns.list).of(found[0]), func(c *column) bool { return strings.Contains(c.name[len(prefix):], ".") })
 	}
 	if len(columns) == 0 {
-		return nil, "", unknownQualifier(star.Pos, dotted(star.Table), s.columns)
+		return nil, "", unknownQualifier(star.Pos, dotted(star.Table), s.columns.list)
 	}
 	return columns, prefix, nil
 }
 
-// fieldsOf returns the fields, at any depth, of a struct column.
-func fieldsOf(parent *column, columns []*column) (fields []*column) {
+// fieldIndex has the fields, at any depth, of each struct column.
+type fieldIndex map[structName][]*column
+
+type structName struct{ table, name string }
+
+func structFields(columns []*column) fieldIndex {
+	index := fieldIndex{}
 	for _, c := range columns {
-		if c.hidden && c.table == parent.table && strings.HasPrefix(c.name, parent.name+".") {
-			fields = append(fields, c)
+		for end := 0; c.hidden && end < len(c.name); end++ {
+			if parent := (structName{c.table, c.name[:end]}); c.name[end] == '.' {
+				index[parent] = append(index[parent], c)
+			}
 		}
 	}
-	return fields
+	return index
+}
+
+func (index fieldIndex) of(parent *column) []*column {
+	return index[structName{parent.table, parent.name}]
 }
 
 // carryFields adds the fields of selected struct columns as hidden items, so that the
 // query around this one can use them.
 func (s *scope) carryFields() {
-	hidden := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return !c.hidden })
-	if len(hidden) == 0 || s.block.grouped {
+	fields := structFields(s.columns.list)
+	if len(fields) == 0 || s.block.grouped {
 		return
 	}
 	for _, it := range s.block.items {
 		parent := it.source
 		if ref, ok := it.syntax.(*sql.Column); ok && parent == nil {
-			parent, _ = find(s.columns, ref) // nil for an alias or an outer column
+			parent, _ = s.columns.find(ref) // nil for an alias or an outer column
 		}
 		if parent == nil {
 			continue
 		}
-		for _, field := range fieldsOf(parent, hidden) {
+		for _, field := range fields.of(parent) {
 			s.block.items = append(s.block.items, &item{name: it.name + field.name[len(parent.name):], value: s.value(field), hidden: true})
 		}
 	}

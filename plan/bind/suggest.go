@@ -87,7 +87,7 @@ func (s *scope) unknownColumn(ref *sql.Column) error {
 	var inScope []*column
 	var aliases []string
 	for at := s; at != nil; at = at.parent {
-		inScope = append(inScope, at.columns...)
+		inScope = append(inScope, at.columns.list...)
 		if at.block != nil {
 			aliases = append(aliases, at.block.aliases()...)
 		}
@@ -103,7 +103,7 @@ func (s *scope) unknownColumn(ref *sql.Column) error {
 		if own := dotted(ref.Parts[1:]); names != nil {
 			return sql.Errorf(ref.Pos, "table %q has no column %q%s", first, own, suggest(own, names, "it has"))
 		}
-		if matching(inScope, ref.Parts[:1]) == nil {
+		if indexed(inScope).matching(ref.Parts[:1]) == nil {
 			return unknownQualifier(ref.Pos, first, inScope)
 		}
 	}

@@ -3,6 +3,7 @@ package bind
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -16,23 +17,33 @@ import (
 
 // table binds an item of FROM.
 func (s *scope) table(t sql.Table) (*relation, error) {
-	if err := s.expand(t.Position()); err != nil {
+	if err := s.descend(t.Position()); err != nil {
 		return nil, err
 	}
+	defer s.ascend()
+	if join, ok := t.(*sql.Join); ok {
+		return s.join(join)
+	}
+	result, err := s.singleTable(t)
+	if err != nil {
+		return nil, err
+	}
+	return result, s.reachParts(s.parts+len(result.columns), t.Position())
+}
+
+func (s *scope) singleTable(t sql.Table) (*relation, error) {
 	switch t := t.(type) {
 	case *sql.TableName:
 		return s.namedTable(t)
 	case *sql.TableFunc:
 		return s.tableFunction(t)
-	case *sql.Derived:
-		result, err := s.query(t.Query, true)
-		if err != nil {
-			return nil, err
-		}
-		return result, result.rename(t.Alias, "unnamed_subquery")
-	default:
-		return s.join(t.(*sql.Join))
 	}
+	derived := t.(*sql.Derived)
+	result, err := s.query(derived.Query, true)
+	if err != nil {
+		return nil, err
+	}
+	return result, result.rename(derived.Alias, "unnamed_subquery")
 }
 
 func (s *scope) namedTable(t *sql.TableName) (result *relation, err error) {
@@ -59,13 +70,16 @@ func (s *scope) view(view *sql.CreateView, pos int) (*relation, error) {
 		return nil, sql.Errorf(pos, "view %q refers to itself; use WITH RECURSIVE", view.Name.Name)
 	}
 	s.openViews = append(s.openViews, view)
-	result, err := (&scope{binder: s.binder}).query(view.Query, true)
+	result, err := s.outermost().query(view.Query, true)
 	s.openViews = s.openViews[:len(s.openViews)-1]
 	if err == nil {
 		err = result.rename(sql.Alias{Name: view.Name, Columns: view.Columns}, "")
 	}
 	if fault, ok := errors.AsType[*sql.Error](err); ok {
-		return nil, sql.Errorf(pos, "in view %q: %s", view.Name.Name, fault.Msg)
+		const prefix = "in view "
+		if fault.Pos = pos; !strings.HasPrefix(fault.Msg, prefix) {
+			fault.Msg = fmt.Sprintf("%s%q: %s", prefix, view.Name.Name, fault.Msg)
+		}
 	}
 	return result, err
 }
@@ -77,12 +91,12 @@ func (s *scope) files(ref Reference, alias sql.Alias, pos int) (*relation, error
 		return nil, s.openError(ref, pos, err)
 	}
 	scan := &plan.Scan{Table: table, Alias: alias.Name.Name}
-	result := &relation{node: scan}
-	for field, c := range table.Columns() {
-		result.columns = append(result.columns, &column{
-			name: c.Name, hidden: c.Hidden, repeatedIn: c.RepeatedIn,
-			unread: scan, origin: origin{c, table, field},
-		})
+	fields := table.Columns()
+	result, columns := &relation{node: scan, columns: make([]*column, len(fields))}, make([]column, len(fields))
+	for field := range fields {
+		c := &fields[field]
+		columns[field] = column{name: c.Name, hidden: c.Hidden, repeatedIn: c.RepeatedIn, unread: scan, origin: origin{c, table, field}}
+		result.columns[field] = &columns[field]
 	}
 	path := ref.Name
 	if path == "" {

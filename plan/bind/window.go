@@ -59,17 +59,19 @@ func (s *scope) addWindowCall(window *plan.Window, call *expr.Window) expr.Colum
 		return sameExprs(w.Partition, window.Partition) && slices.EqualFunc(w.Order, window.Order, sameKey)
 	})
 	if at < 0 {
-		k.windows = append(k.windows, window)
-	} else {
-		window = k.windows[at]
+		at, k.windows, k.windowCalls = len(k.windows), append(k.windows, window), append(k.windowCalls, nil)
 	}
+	window = k.windows[at]
 	sameBound := func(a, b expr.FrameBound) bool { return a.Kind == b.Kind && a.Offset.Equal(b.Offset) }
-	for i, other := range window.Calls {
-		if sameAggregate(&other.Aggregate, &call.Aggregate) && other.IgnoreNulls == call.IgnoreNulls && other.Frame.Unit == call.Frame.Unit &&
-			sameBound(other.Frame.Start, call.Frame.Start) && sameBound(other.Frame.End, call.Frame.End) {
-			return window.Columns[i]
-		}
+	sameCall := func(at int) bool {
+		other := window.Calls[at]
+		return sameAggregate(&other.Aggregate, &call.Aggregate) && other.IgnoreNulls == call.IgnoreNulls && other.Frame.Unit == call.Frame.Unit &&
+			sameBound(other.Frame.Start, call.Frame.Start) && sameBound(other.Frame.End, call.Frame.End)
 	}
+	if i := k.windowCalls[at].find(sameCall, call.Args...); i >= 0 {
+		return window.Columns[i]
+	}
+	k.windowCalls[at].add(len(window.Calls), call.Args...)
 	id := s.NewColumn(s.callLabel(&call.Aggregate), call.Type)
 	window.Calls, window.Columns = append(window.Calls, call), append(window.Columns, id)
 	return id
