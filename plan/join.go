@@ -62,17 +62,24 @@ type Join struct {
 	NoFilter string
 }
 
-func (n *Join) Outputs() []expr.ColumnID {
+func (n *Join) Outputs() []expr.ColumnID { return slices.Clip(appendOutputs(nil, n)) }
+
+// appendOutputs fills one slice for a whole tree of joins, since a slice for each would be quadratic.
+func appendOutputs(ids []expr.ColumnID, n Node) []expr.ColumnID {
+	join, ok := n.(*Join)
 	switch {
-	case n.Kind == Mark:
-		return append(slices.Clip(n.Left.Outputs()), n.MarkColumn)
-	case !n.Kind.YieldsRight():
-		return n.Left.Outputs()
-	case !n.Kind.YieldsLeft():
-		return n.Right.Outputs()
+	case !ok:
+		return append(ids, n.Outputs()...)
+	case join.Kind == Mark:
+		return append(appendOutputs(ids, join.Left), join.MarkColumn)
+	case !join.Kind.YieldsRight():
+		return appendOutputs(ids, join.Left)
+	case !join.Kind.YieldsLeft():
+		return appendOutputs(ids, join.Right)
 	}
-	return slices.Concat(n.Left.Outputs(), n.Right.Outputs())
+	return appendOutputs(appendOutputs(ids, join.Left), join.Right)
 }
+
 func (n *Join) Inputs() []*Node            { return []*Node{&n.Left, &n.Right} }
 func (n *Join) Expressions() []**expr.Expr { return appendSet(slots(n.Conditions), &n.Test) }
 

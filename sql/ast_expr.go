@@ -7,6 +7,7 @@ package sql
 //	x IS [NOT] NULL, ISNULL, NOTNULL     Unary IsNull, IsNotNull
 //	x IS [NOT] TRUE, FALSE               x::BOOLEAN IS [NOT] DISTINCT FROM the literal
 //	x IN (query)                         Quantified: x = ANY (query)
+//	x = ANY ([a, b]), x <> ALL ([a, b])  In, and Not around it
 //	x LIKE p [ESCAPE e], ILIKE           like(x, p[, e]), ilike(x, p[, e])
 //	x SIMILAR TO p                       regexp_full_match(x, p)
 //	x ~ p, x ~* p                        regexp_matches(x, p[, 'i'])

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -90,26 +91,30 @@ func (c *cursor) refuse(pos int, feature string) { c.fail(pos, "%s is not suppor
 
 // expected fails at the next token. What belongs there may be left empty.
 func (c *cursor) expected(what string) {
+	if c.err != nil {
+		return
+	}
 	if feature := unsupportedFeature(c.peek().key, c.ahead(1).key); feature != "" {
 		c.refuse(c.peek().pos, feature)
-	} else if what != "" {
-		what = "expected " + what
 	}
-	c.syntaxError(c.peek(), what)
+	if what == "" {
+		c.syntaxError(c.peek(), cmp.Or(c.misspelling(), c.guessAdvice()))
+	} else {
+		c.syntaxError(c.peek(), "expected "+what)
+	}
 }
 
 // expectedName is expected for a place where a name could stand.
 func (c *cursor) expectedName(what string) {
-	tok := c.peek()
-	if !isReserved(tok.key) {
+	keyword := c.keywordMeantAsName()
+	if keyword == nil {
 		c.expected(what)
 		return
 	}
-	hint := `to use the keyword as a name, write "` + tok.value + `" in double quotes`
-	if feature := unsupportedFeature(tok.key, c.ahead(1).key); feature != "" {
-		c.fail(tok.pos, "%s is not supported; %s", feature, hint)
+	if feature := unsupportedFeature(keyword.key, c.ahead(1).key); feature != "" {
+		c.fail(keyword.pos, "%s is not supported; %s", feature, quotesAdvice(keyword))
 	}
-	c.syntaxError(tok, "expected "+what+"; "+hint)
+	c.syntaxError(c.peek(), "expected "+what+"; "+quotesAdvice(keyword))
 }
 
 func (c *cursor) syntaxError(tok *token, advice string) {

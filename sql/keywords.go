@@ -56,6 +56,8 @@ func unsupportedFeature(key, nextKey string) string {
 	switch key {
 	case "pivot", "unpivot", "pivot_wider", "pivot_longer", "summarize", "tablesample", "collate", "glob", "overlaps":
 		return strings.ToUpper(key)
+	case "describe":
+		return "DESCRIBE inside a query"
 	case "asof", "positional":
 		return strings.ToUpper(key) + " JOIN"
 	case "lambda", "->", "->>":
@@ -63,7 +65,7 @@ func unsupportedFeature(key, nextKey string) string {
 	case "into":
 		return "SELECT INTO"
 	case "[":
-		return "a subscript or list type"
+		return "a subscript (use substring or split_part) or a list type"
 	case "?":
 		return "a parameter without a name (write $name)"
 	case "#":

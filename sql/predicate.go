@@ -132,18 +132,34 @@ func membership(at Node) operator {
 	}
 }
 
-// quantified translates a comparison with ANY, SOME or ALL of a query.
+// quantified translates a comparison with ANY, SOME or ALL of a query, or of a
+// list where that is an IN.
 func (t *translator) quantified() {
 	node := &Quantified{Node: t.here(), Op: comparison(t.peek().key), All: t.ahead(1).key == "all"}
 	t.operator(mysqlOperator[rankConcat], func(x ...Expr) Expr {
-		node.X, node.Query = x[0], x[1].(*Subquery).Query
-		return node
+		list, ok := x[1].(*List)
+		if !ok {
+			node.X, node.Query = x[0], x[1].(*Subquery).Query
+			return node
+		}
+		var in Expr = &In{Node: node.Node, X: x[0], List: list.Items}
+		if node.All {
+			in = unary(node.Node, Not)(in)
+		}
+		return in
 	})
 	t.at += 2
-	if t.is("(") && !t.isSubquery(t.at) {
-		t.fail(t.peek().pos, "ANY and ALL over a list are not supported; use a query, or IN (...)")
+	isIn := node.Op == Eq && !node.All || node.Op == Ne && node.All
+	switch {
+	case isIn && (t.is("(", "[") || t.is("(", "array", "[")):
+		t.next()
+		t.listLiteral()
+		t.expect(")")
+	case t.is("(") && !t.isSubquery(t.at):
+		t.fail(t.peek().pos, "ANY and ALL take a query; over a list, only = ANY ([...]) and <> ALL ([...]) are supported")
+	default:
+		t.subquery()
 	}
-	t.subquery()
 	if t.is("::") {
 		t.expected("")
 	}

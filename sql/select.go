@@ -25,7 +25,7 @@ func (t *translator) arm() {
 	case t.accept("table"):
 		note.node = selectAll(at, t.tableName())
 		t.emit("select null")
-	case t.isAny("insert", "update", "delete", "describe", "show"):
+	case t.isAny("insert", "update", "delete", "show"):
 		t.refuse(at.Pos, t.upperWord()+" inside a query")
 	default:
 		t.expected("SELECT, FROM or VALUES")

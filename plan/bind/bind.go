@@ -96,6 +96,7 @@ type binder struct {
 	origins   map[expr.ColumnID]origin    // of columns that hold a file's values unchanged
 	spellings map[*expr.Expr]*sql.Column  // where a column was referred to
 	openViews []*sql.CreateView           // being bound
+	openCTEs  []string                    // being bound
 	notes     []string
 	extent
 }

@@ -30,17 +30,22 @@ func comparisonOp(op sql.Op) (expr.Op, bool) {
 
 func isEquality(op expr.Op) bool { return op == expr.OpEq || op == expr.OpNe || op == expr.OpSame }
 
-// operand is a value to compare. A number literal keeps its spelling.
+// operand is a value to compare.
 type operand struct {
 	*expr.Expr
-	number string
+	syntax sql.Expr // nil for a subquery's column
+}
+
+func (o operand) literal(kind sql.LiteralKind) (*sql.Literal, bool) {
+	l, ok := o.syntax.(*sql.Literal)
+	return l, ok && l.Kind == kind
 }
 
 // facing returns the operand's value for an equality with other: a number literal
 // equals text as it was typed, so that zip = 02134 finds "02134".
 func (o operand) facing(other *expr.Expr) *expr.Expr {
-	if o.number != "" && isText(other) && other.Op != expr.OpConst {
-		return text(o.number)
+	if number, ok := o.literal(sql.Number); ok && isText(other) && other.Op != expr.OpConst {
+		return text(number.Text)
 	}
 	return o.Expr
 }
@@ -54,12 +59,9 @@ func (s *scope) operands(e sql.Expr) ([]operand, error) {
 	if len(items) == 0 {
 		return nil, sql.Errorf(e.Position(), "a row needs at least one value")
 	}
-	return each(items, func(item sql.Expr) (o operand, err error) {
-		if l, ok := item.(*sql.Literal); ok && l.Kind == sql.Number {
-			o.number = l.Text
-		}
-		o.Expr, err = s.expr(item)
-		return o, err
+	return each(items, func(item sql.Expr) (operand, error) {
+		value, err := s.expr(item)
+		return operand{value, item}, err
 	})
 }
 
@@ -67,6 +69,9 @@ func (s *scope) comparison(op expr.Op, left, right sql.Expr, pos int) (*expr.Exp
 	l, err := s.operands(left)
 	if err != nil {
 		return nil, err
+	}
+	if _, null := (operand{syntax: right}).literal(sql.Null); null && (op == expr.OpEq || op == expr.OpNe) {
+		s.note("= NULL and <> NULL are never true; write IS NULL or IS NOT NULL")
 	}
 	return s.compareTo(op, l, right, pos)
 }
@@ -86,7 +91,7 @@ func (s *scope) compareTo(op expr.Op, l []operand, right sql.Expr, pos int) (*ex
 
 func (s *scope) compareOperands(op expr.Op, l, r operand, pos int) (*expr.Expr, error) {
 	if l.Op == expr.OpConst && r.Op == expr.OpConst {
-		s.noteQuotedName(l.Expr)
+		s.noteQuotedName(l.syntax)
 	}
 	if isEquality(op) {
 		return s.compare(op, l.facing(r.Expr), r.facing(l.Expr), pos)
@@ -191,7 +196,7 @@ func (s *scope) in(e *sql.In) (*expr.Expr, error) {
 		}
 	}
 	if constants != nil {
-		s.noteQuotedName(subject.Expr)
+		s.noteQuotedName(subject.syntax)
 		among, err := expr.In(subject.Expr, constants)
 		if among, err = s.typed(e.Pos, among, err, subject.Expr); err != nil {
 			return nil, err

@@ -115,7 +115,7 @@ func (s *scope) checkTextComparison(op expr.Op, e, other *expr.Expr, pos int) er
 		}
 	}
 	if isEquality(op) && other.Type.IsNumber() && !isConstant(other) {
-		s.note(fmt.Sprintf("%s is text and %s is a number, so they are compared as text: 0042 is not 42; cast one to compare them otherwise", s.label(e), s.label(other)))
+		s.note(fmt.Sprintf("%s is text and %s is a number, so they are compared as text: 0042 is not 42; cast one to compare them otherwise", s.asTyped(e), s.asTyped(other)))
 	}
 	return nil
 }
@@ -156,10 +156,19 @@ func (s *scope) quotesHint(e *expr.Expr) string {
 	return fmt.Sprintf("; '%s' in single quotes is text; for the column, write %s", e.Value.Str, doubleQuoted(name))
 }
 
-func (s *scope) noteQuotedName(e *expr.Expr) {
-	if hint := s.quotesHint(e); hint != "" {
-		s.note(strings.TrimPrefix(hint, "; "))
+// noteQuotedName is for places where a column is far likelier than constant text.
+func (s *scope) noteQuotedName(e sql.Expr) {
+	if l, ok := e.(*sql.Literal); ok && l.Kind == sql.String {
+		if hint := s.quotesHint(text(l.Text)); hint != "" {
+			s.note(strings.TrimPrefix(hint, "; "))
+		}
 	}
+}
+
+// key binds a term by which rows are partitioned or sorted.
+func (s *scope) key(e sql.Expr) (*expr.Expr, error) {
+	s.noteQuotedName(e)
+	return s.expr(e)
 }
 
 func counted(n int, noun string) string {

@@ -105,8 +105,10 @@ func (s *scope) unary(e *sql.Unary) (*expr.Expr, error) {
 	case sql.Not:
 		return not(x), nil
 	case sql.IsNull:
+		s.noteQuotedName(e.X)
 		return isNull(x), nil
 	case sql.IsNotNull:
+		s.noteQuotedName(e.X)
 		return not(isNull(x)), nil
 	}
 	return s.apply(e.Pos, strings.TrimPrefix(string(e.Op), "unary "), x)
@@ -184,7 +186,9 @@ func (s *scope) writtenCast(e *sql.Cast) (*expr.Expr, error) {
 		return nil, err
 	}
 	t, err := vec.TypeNamed(e.Type.Name, e.Type.Modifiers...)
-	if err != nil {
+	if err != nil && e.Pos == e.Type.Pos && s.columns.named(e.Type.Name) != nil {
+		return nil, sql.Errorf(e.X.Position(), "an operator is missing before this text, or AS before an alias")
+	} else if err != nil {
 		return nil, sql.Errorf(e.Type.Pos, "%v", err)
 	}
 	if e.Try {

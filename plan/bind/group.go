@@ -67,11 +67,10 @@ func (s *scope) groupTerm(e sql.Expr) (int, error) {
 		it = s.block.alias(ref)
 	}
 	if it == nil {
-		key, err := s.expr(e)
+		key, err := s.key(e)
 		if err != nil {
 			return 0, err
 		}
-		s.noteQuotedName(key)
 		return s.addKey(s.label(key), key), nil
 	}
 	key, err := s.itemValue(it)

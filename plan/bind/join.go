@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"rfq/expr"
 	"rfq/plan"
@@ -108,7 +109,7 @@ func (s *scope) joinUsing(join *plan.Join, j *sql.Join, left, right *relation) (
 		if err != nil {
 			return nil, err
 		}
-		equal, err := s.compare(expr.OpEq, s.value(l), s.value(r), name.Pos)
+		equal, err := s.compare(expr.OpEq, s.qualified(l, name.Pos), s.qualified(r, name.Pos), name.Pos)
 		if err != nil {
 			return nil, err
 		}
@@ -125,7 +126,7 @@ func (s *scope) joinUsing(join *plan.Join, j *sql.Join, left, right *relation) (
 			if err != nil {
 				return nil, err
 			}
-			merged.merged = &expr.Expr{Op: expr.OpCoalesce, Type: sides[0].Type, Args: sides}
+			merged.merged = coalesce(sides...)
 		}
 		l.mergedInto, r.mergedInto, mergedBefore[l] = merged, merged, merged
 	}
@@ -137,6 +138,13 @@ func (s *scope) joinUsing(join *plan.Join, j *sql.Join, left, right *relation) (
 		columns = append(columns, c)
 	}
 	return append(columns, right.columns...), nil
+}
+
+// qualified returns a column's value, which notes will call table.name.
+func (b *binder) qualified(c *column, pos int) *expr.Expr {
+	value := b.value(c)
+	b.spellings[value] = reference(pos, strings.TrimPrefix(c.table+"."+c.name, "."))
+	return value
 }
 
 func commonNames(left, right *relation, pos int) (names []sql.Ident) {

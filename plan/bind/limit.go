@@ -1,57 +1,83 @@
 package bind
 
 import (
+	"slices"
+
 	"rfq/expr"
+	"rfq/plan"
 	"rfq/sql"
+	"rfq/vec"
 )
 
-// The parser bounds a query's text. These bound what it stands for, which can be
-// exponentially more: aliases, views and correlated WITH queries are bound at each
-// use, and BETWEEN, NULLIF and their like repeat an operand.
-const (
-	maxParts = 2_000_000 // expressions, tables and columns
-	maxDepth = 2 * sql.MaxChain
-)
-
-// extent is how much of a query has been bound.
-type extent struct{ parts, depth int }
-
-// descend starts an expression or a table. Unless it fails, ascend must follow.
-func (x *extent) descend(pos int) error {
-	if x.depth >= maxDepth {
-		return sql.Errorf(pos, "the query is nested over %d levels deep once its aliases, views and WITH queries are written out", maxDepth)
+func (s *scope) limit(result *relation, q *sql.Query) error {
+	if q.Limit == nil && q.Offset == nil {
+		return nil
 	}
-	x.depth++
-	return x.reachParts(x.parts+1, pos)
+	count, err := s.rowCount(q.Limit, "LIMIT", plan.NoLimit)
+	if err != nil {
+		return err
+	}
+	offset, err := s.rowCount(q.Offset, "OFFSET", 0)
+	switch {
+	case err != nil:
+		return err
+	case count.Op != expr.OpConst || offset.Op != expr.OpConst:
+		result.node, err = s.computedLimit(result.node, count, offset, q.Pos)
+	case count.Value.I64 != plan.NoLimit || offset.Value.I64 != 0:
+		result.node = &plan.Limit{Input: result.node, Count: count.Value.I64, Offset: offset.Value.I64}
+	}
+	return err
 }
 
-func (x *extent) ascend() { x.depth-- }
-
-// reachParts records that the query has at least so many parts.
-func (x *extent) reachParts(parts, pos int) error {
-	if x.parts = max(x.parts, parts); x.parts > maxParts {
-		return sql.Errorf(pos, "the query has over %d parts once its aliases, views and repeated operands are written out; compute repeated parts in a subquery", maxParts)
+// rowCount binds a LIMIT or an OFFSET, which is as good as absent if NULL.
+func (s *scope) rowCount(e sql.Expr, clauseName string, absent int64) (*expr.Expr, error) {
+	if e == nil {
+		return integer(absent), nil
 	}
-	return nil
+	count, err := s.child(nil, clauseName).expr(e)
+	if err == nil {
+		count, err = s.cast(count, vec.BigInt.Type(), e.Position())
+	}
+	if err != nil {
+		return nil, err
+	}
+	negative := clauseName + " cannot be negative"
+	if !isConstant(count) {
+		refusal, err := s.apply(e.Position(), "error", text(negative))
+		if err == nil {
+			refusal, err = s.cast(refusal, count.Type, e.Position())
+		}
+		if err != nil {
+			return nil, err
+		}
+		return choose(expr.Test(expr.OpLt, count, integer(0)), refusal, coalesce(count, integer(absent))), nil
+	}
+	value, err := evaluate(count, e.Position())
+	switch {
+	case err != nil || value.Null:
+		return integer(absent), err
+	case value.I64 < 0:
+		return nil, sql.Errorf(e.Position(), "%s", negative)
+	}
+	return integer(value.I64), nil
 }
 
-// mayRepeatOperand reports whether e's bound form may have one of its operands several times.
-func mayRepeatOperand(e sql.Expr) bool {
-	switch e := e.(type) {
-	case *sql.Between, *sql.In, *sql.Case, *sql.Call, *sql.Quantified:
-		return true
-	case *sql.Binary:
-		_, ofRows := e.Left.(*sql.Row)
-		return ofRows
+// computedLimit numbers the rows, for a LIMIT or an OFFSET that comes from a subquery or an outer column.
+func (s *scope) computedLimit(input plan.Node, count, offset *expr.Expr, pos int) (plan.Node, error) {
+	var order []expr.SortKey
+	if sort, ok := input.(*plan.Sort); ok {
+		input, order = sort.Input, slices.Clone(sort.Keys)
 	}
-	return false
-}
-
-// addParts returns parts plus those of e, each as often as it occurs. It stops soon after maxParts.
-func addParts(parts int, e *expr.Expr) int {
-	parts++
-	for i := 0; i < len(e.Args) && parts <= maxParts; i++ {
-		parts = addParts(parts, e.Args[i])
+	numbered, err := s.numberRows(input, nil, order)
+	if err != nil {
+		return nil, err
 	}
-	return parts
+	number := s.Ref(numbered.Columns[0])
+	place, err := s.apply(pos, "-", number, offset)
+	if err != nil {
+		return nil, err
+	}
+	within := expr.Or(expr.Test(expr.OpEq, count, integer(plan.NoLimit)), expr.Test(expr.OpLe, place, count))
+	kept := s.filter(numbered, expr.Test(expr.OpGt, number, offset), within)
+	return &plan.Sort{Input: kept, Keys: []expr.SortKey{{Expr: number}}}, nil
 }

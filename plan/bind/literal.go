@@ -50,3 +50,8 @@ func isText(e *expr.Expr) bool       { return e.Type.Kind == vec.Varchar }
 func choose(args ...*expr.Expr) *expr.Expr {
 	return &expr.Expr{Op: expr.OpCase, Type: args[1].Type, Args: args}
 }
+
+// coalesce is a COALESCE whose arguments already have one type.
+func coalesce(args ...*expr.Expr) *expr.Expr {
+	return &expr.Expr{Op: expr.OpCoalesce, Type: args[0].Type, Args: args}
+}

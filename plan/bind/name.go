@@ -14,6 +14,14 @@ func (b *binder) label(e *expr.Expr) string {
 	return e.Format(func(id expr.ColumnID) string { return b.Columns[id].Name })
 }
 
+// asTyped is label, but a column is spelled as the query has it.
+func (b *binder) asTyped(e *expr.Expr) string {
+	if spelling := b.spellings[e]; spelling != nil {
+		return dotted(spelling.Parts)
+	}
+	return b.label(e)
+}
+
 func (b *binder) callLabel(call *expr.Aggregate) string {
 	args := make([]string, len(call.Args))
 	for i, arg := range call.Args {

@@ -153,31 +153,3 @@ func itemName(entry sql.SelectItem) string {
 	}
 	return entry.Alias.Name
 }
-
-func (s *scope) limit(result *relation, q *sql.Query) error {
-	count, err := s.rowCount(q.Limit, "LIMIT", plan.NoLimit)
-	if err != nil {
-		return err
-	}
-	offset, err := s.rowCount(q.Offset, "OFFSET", 0)
-	if count != plan.NoLimit || offset != 0 {
-		result.node = &plan.Limit{Input: result.node, Count: count, Offset: offset}
-	}
-	return err
-}
-
-// rowCount evaluates a LIMIT or an OFFSET, which is as good as absent if NULL.
-func (s *scope) rowCount(e sql.Expr, clauseName string, absent int64) (int64, error) {
-	if e == nil {
-		return absent, nil
-	}
-	count := &sql.Cast{Node: sql.Node{Pos: e.Position()}, X: e, Type: sql.TypeName{Name: "bigint"}}
-	value, err := s.constant(count, clauseName)
-	switch {
-	case err != nil || value.Null:
-		return absent, err
-	case value.I64 < 0:
-		return absent, sql.Errorf(e.Position(), "%s cannot be negative", clauseName)
-	}
-	return value.I64, nil
-}

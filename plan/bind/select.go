@@ -145,7 +145,7 @@ func (s *scope) bindClauses(sel *sql.Select, orderBy []sql.OrderItem) (c *clause
 			return nil, err
 		}
 		if !it.aliased {
-			s.noteQuotedName(it.value)
+			s.noteQuotedName(it.syntax)
 		}
 	}
 	if sel.GroupByAll {

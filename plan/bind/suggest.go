@@ -5,42 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"rfq/sql"
 )
-
-// longestSuggestion keeps the quadratic edit distance away from very long names.
-const longestSuggestion = 200
-
-// nearest returns the known name that is most like name, if any is alike enough.
-func nearest(name string, known []string) (best string, ok bool) {
-	if len(name) > longestSuggestion {
-		return "", false
-	}
-	name = strings.ToLower(name)
-	limit := max(len(name)/3, 1) + 2
-	for _, candidate := range known {
-		if len(candidate) > longestSuggestion {
-			continue
-		}
-		lower := strings.ToLower(candidate)
-		distance := levenshtein.ComputeDistance(name, lower)
-		if len(name) > 2 && strings.Contains(lower, name) {
-			distance = min(distance, 2)
-		}
-		if distance < limit && distance < len(name) {
-			best, limit, ok = candidate, distance, true
-		}
-	}
-	return best, ok
-}
 
 // suggest returns the end of a message about an unknown name: the nearest of
 // the known ones, or else the first few of them after the words intro.
 func suggest(name string, known []string, intro string) string {
 	const listed = 8
-	best, ok := nearest(name, known)
+	best, ok := sql.Nearest(name, known)
 	switch {
 	case ok:
 		return fmt.Sprintf("; did you mean %q?", best)
@@ -113,11 +85,36 @@ func (s *scope) unknownColumn(ref *sql.Column) error {
 	if containsFold(tableNames(inScope), name) {
 		return sql.Errorf(ref.Pos, "%q is a table, and a whole row is not supported as a value; write %s.* or name a column", name, name)
 	}
-	hint := suggest(name, append(columnNames(inScope), aliases...), "the columns are")
-	if _, near := nearest(name, columnNames(inScope)); !near && ref.Parts[0].Quoted {
+	known := columnNames(inScope)
+	if _, near := sql.Nearest(name, aliases); near {
+		known = append(known, aliases...)
+	}
+	hint := suggest(name, known, "the columns are")
+	if _, near := sql.Nearest(name, known); !near && ref.Parts[0].Quoted {
 		hint += "; text goes in single quotes"
 	}
 	return sql.Errorf(ref.Pos, "unknown column %q%s", name, hint)
+}
+
+func unknownFunction(call *sql.Call) error {
+	var hint string
+	switch call.Name {
+	case "to_char", "date_format":
+		hint = "; use strftime for dates, and printf for numbers"
+	case "to_date", "str_to_date":
+		hint = "; use strptime, or a cast"
+	case "range", "generate_series", "read_csv", "read_parquet":
+		hint = "; it is a table, and goes in FROM"
+	case "list", "array_agg":
+		hint = "; lists are not supported, but string_agg joins values as text"
+	case "string_split", "str_split", "split", "string_to_array":
+		hint = "; lists are not supported, but split_part gives one piece"
+	case "unnest":
+		hint = "; lists are not supported, but VALUES makes rows"
+	default:
+		hint = suggest(call.Name, functionNames(), "")
+	}
+	return sql.Errorf(call.Pos, "unknown function %q%s", call.Name, hint)
 }
 
 func unknownQualifier(pos int, table string, columns []*column) error {

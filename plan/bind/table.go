@@ -108,6 +108,9 @@ func (s *scope) files(ref Reference, alias sql.Alias, pos int) (*relation, error
 
 func (s *scope) openError(ref Reference, pos int, err error) error {
 	if unknown, ok := errors.AsType[*UnknownTableError](err); ok {
+		if containsFold(s.openCTEs, ref.Name) {
+			return sql.Errorf(pos, "%q refers to itself; that needs WITH RECURSIVE, and a first query that does not, then UNION [ALL]", ref.Name)
+		}
 		known := slices.Concat(s.cteNames(), slices.Sorted(maps.Keys(s.env.Views)), unknown.Known)
 		hint := suggest(ref.Name, known, "the tables are")
 		if hint == "" {

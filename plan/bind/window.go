@@ -38,10 +38,10 @@ func (s *scope) windowCall(call *sql.Call) (*expr.Expr, error) {
 	}
 	bound.IgnoreNulls = call.IgnoreNulls
 	window := &plan.Window{}
-	if window.Partition, err = each(call.Over.PartitionBy, s.expr); err != nil {
+	if window.Partition, err = each(call.Over.PartitionBy, s.key); err != nil {
 		return nil, err
 	}
-	if window.Order, err = s.sortKeys(call.Over.OrderBy, s.expr); err != nil {
+	if window.Order, err = s.sortKeys(call.Over.OrderBy, s.key); err != nil {
 		return nil, err
 	}
 	if call.Over.Frame != nil {

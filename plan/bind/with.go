@@ -95,6 +95,8 @@ func (c *cte) share(r *relation) {
 }
 
 func (c *cte) bind() (result *relation, err error) {
+	defer func(open []string) { c.home.openCTEs = open }(c.home.openCTEs)
+	c.home.openCTEs = append(c.home.openCTEs, c.Name.Name)
 	if union, ok := c.Query.Body.(*sql.SetOp); ok && c.recursive && union.Kind == sql.Union && !union.ByName {
 		result, err = c.bindRecursive(union)
 	}

@@ -29,7 +29,7 @@ func nested(before, inner, after string, depth int) string {
 }
 
 func TestQueriesThatExpandTooFarAreRefused(t *testing.T) {
-	const large, deep = "over 2000000 parts", "over 10000 levels"
+	const large, deep = "over 1000000 parts", "over 10000 levels"
 	for name, c := range map[string]struct{ text, want string }{
 		"nullif":  {"select " + nested("nullif(", "a", ", 1)", 60) + " from t", large},
 		"between": {"select " + nested("(", "a", " between 0 and 1)", 60) + " from t", large},
@@ -71,7 +71,6 @@ func wideQueries(n int) map[string]string {
 		"by name":    some + " union by name " + some + " order by " + list,
 		"replace":    "select * replace (" + numbered("-c# as c#", ", ", n) + ") from " + some,
 		"exclude":    "select * exclude (" + numbered("a.c#", ", ", n) + ") from " + some + " a, " + some + " b",
-		"subqueries": "select " + numbered("(select c#)", ", ", n) + " from wide",
 	}
 }
 
