@@ -149,6 +149,8 @@ func cast(op Op, e *Expr, t vec.Type) (*Expr, error) {
 	switch {
 	case e.Type == t:
 		return e, nil
+	case e.Op == OpCall && e.Name == "error":
+		return &Expr{Op: OpCall, Name: e.Name, Type: t, Args: e.Args}, nil
 	case e.Type.Kind == vec.Null, e.isNullConstant():
 		return Const(vec.NullValue(t)), nil
 	case !kernel.CanCast(e.Type, t):
