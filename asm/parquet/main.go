@@ -7,6 +7,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"rfq/asm/emit"
 )
 
 func main() {
@@ -18,67 +20,29 @@ func main() {
 	build.Generate()
 }
 
-func function(name, signature, doc string) {
-	build.TEXT(name, build.NOSPLIT, signature)
-	build.Doc(name + " " + doc)
-	build.Pragma("noescape")
-}
-
-func slice(name string) (base, length reg.Register) {
-	return build.Load(build.Param(name).Base(), build.GP64()), build.Load(build.Param(name).Len(), build.GP64())
-}
-
-func element(base, i reg.Register, size uint8) operand.Mem {
-	return operand.Mem{Base: base, Index: i, Scale: size}
-}
-
-func zero() reg.GPVirtual {
-	r := build.GP64()
-	build.XORQ(r, r)
-	return r
-}
-
 func broadcast(param string) reg.VecVirtual {
-	lanes := build.YMM()
-	build.VMOVD(build.Load(build.Param(param), build.GP32()), lanes.AsX())
-	build.VPBROADCASTD(lanes.AsX(), lanes)
-	return lanes
-}
-
-// loop runs body for i = 0, step, ... below n, and at least once.
-func loop(n reg.Register, step uint8, body func(i reg.Register)) {
-	i := zero()
-	build.Label("loop")
-	body(i)
-	build.ADDQ(operand.U8(step), i)
-	build.CMPQ(i, n)
-	build.JL(operand.LabelRef("loop"))
-}
-
-func leave() {
-	build.VZEROUPPER()
-	build.RET()
+	return emit.Broadcast32(build.Load(build.Param(param), build.GP32()))
 }
 
 func fill() {
-	function("fillAVX2", "func(dst []uint32, value uint32)", "fills at least 8 elements.")
-	dst, n := slice("dst")
+	emit.Function("fillAVX2", "func(dst []uint32, value uint32)", "fills at least 8 elements.")
+	dst, n := emit.Slice("dst")
 	value := broadcast("value")
 	build.SUBQ(operand.U8(8), n)
-	build.VMOVDQU(value, element(dst, n, 4))
-	loop(n, 8, func(i reg.Register) { build.VMOVDQU(value, element(dst, i, 4)) })
-	leave()
+	build.VMOVDQU(value, emit.Element(dst, n, 4))
+	emit.Loop(n, 8, func(i reg.Register) { build.VMOVDQU(value, emit.Element(dst, i, 4)) })
+	emit.Leave()
 }
 
 func greatest() {
-	function("greatestAVX2", "func(codes []uint32) uint32", "takes a positive multiple of 16 codes.")
-	codes, n := slice("codes")
+	emit.Function("greatestAVX2", "func(codes []uint32) uint32", "takes a positive multiple of 16 codes.")
+	codes, n := emit.Slice("codes")
 	even, odd := build.YMM(), build.YMM()
 	build.VPXOR(even, even, even)
 	build.VPXOR(odd, odd, odd)
-	loop(n, 16, func(i reg.Register) {
-		build.VPMAXUD(element(codes, i, 4), even, even)
-		build.VPMAXUD(element(codes, i, 4).Offset(32), odd, odd)
+	emit.Loop(n, 16, func(i reg.Register) {
+		build.VPMAXUD(emit.Element(codes, i, 4), even, even)
+		build.VPMAXUD(emit.Element(codes, i, 4).Offset(32), odd, odd)
 	})
 	build.VPMAXUD(odd, even, even)
 	most, other := even.AsX(), odd.AsX()
@@ -91,21 +55,21 @@ func greatest() {
 	result := build.GP32()
 	build.VMOVD(most, result)
 	build.Store(result, build.ReturnIndex(0))
-	leave()
+	emit.Leave()
 }
 
 func widen() {
-	function("widenAVX2", "func(dst []int64, src []int32)", "takes a positive multiple of 8 elements.")
-	dst, n := slice("dst")
-	src := build.Load(build.Param("src").Base(), build.GP64())
-	loop(n, 8, func(i reg.Register) {
+	emit.Function("widenAVX2", "func(dst []int64, src []int32)", "takes a positive multiple of 8 elements.")
+	dst, n := emit.Slice("dst")
+	src := emit.Base("src")
+	emit.Loop(n, 8, func(i reg.Register) {
 		for half := range 2 {
 			wide := build.YMM()
-			build.VPMOVSXDQ(element(src, i, 4).Offset(16*half), wide)
-			build.VMOVDQU(wide, element(dst, i, 8).Offset(32*half))
+			build.VPMOVSXDQ(emit.Element(src, i, 4).Offset(16*half), wide)
+			build.VMOVDQU(wide, emit.Element(dst, i, 8).Offset(32*half))
 		}
 	})
-	leave()
+	emit.Leave()
 }
 
 // spreadTable has, for each byte of presence bits, a byte for each lane: which
@@ -129,12 +93,12 @@ func spreadTable() operand.Mem {
 
 func spread() {
 	lanesOf := spreadTable()
-	function("spreadAVX2", "func(dst, src []uint32, present []byte, null uint32) (done, used int)",
+	emit.Function("spreadAVX2", "func(dst, src []uint32, present []byte, null uint32) (done, used int)",
 		"fills 8 elements for each byte of present, while src has 8 more.")
-	dst := build.Load(build.Param("dst").Base(), build.GP64())
-	src, last := slice("src")
-	present, groups := slice("present")
-	null, table, group, used := broadcast("null"), build.GP64(), zero(), zero()
+	dst := emit.Base("dst")
+	src, last := emit.Slice("src")
+	present, groups := emit.Slice("present")
+	null, table, group, used := broadcast("null"), build.GP64(), emit.Zero(), emit.Zero()
 	build.LEAQ(lanesOf, table)
 	build.SUBQ(operand.U8(8), last)
 
@@ -144,9 +108,9 @@ func spread() {
 	build.CMPQ(used, last)
 	build.JG(operand.LabelRef("done"))
 	bits, lanes, values := build.GP64(), build.YMM(), build.YMM()
-	build.MOVBQZX(element(present, group, 1), bits)
-	build.VPMOVSXBD(element(table, bits, 8), lanes)
-	build.VPERMD(element(src, used, 4), lanes, values)
+	build.MOVBQZX(emit.Element(present, group, 1), bits)
+	build.VPMOVSXBD(emit.Element(table, bits, 8), lanes)
+	build.VPERMD(emit.Element(src, used, 4), lanes, values)
 	build.VBLENDVPS(lanes, null, values, values)
 	build.VMOVDQU(values, operand.Mem{Base: dst})
 	build.POPCNTQ(bits, bits)
@@ -159,5 +123,5 @@ func spread() {
 	build.SHLQ(operand.U8(3), group)
 	build.Store(group, build.Return("done"))
 	build.Store(used, build.Return("used"))
-	leave()
+	emit.Leave()
 }
