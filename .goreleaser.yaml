@@ -27,6 +27,7 @@ archives:
       - docs/*.md
       - samples/*.csv
       - samples/*.parquet
+      - samples/*.sh
       - samples/README.md
       - samples/queries/*
       - src: release/generated/THIRD-PARTY-NOTICES.txt
