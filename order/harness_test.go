@@ -140,11 +140,17 @@ func randomVector(r *rand.Rand, t vec.Type, values []vec.Value) *vec.Vector {
 			v.I64[i] = int64(x.Lo)
 		}
 	case form == 1:
-		slices.Reverse(values)
-		v.ResetCoded(vec.NewDictionary(flatVector(t, values)), len(values))
-		for i := range v.Codes {
-			v.Codes[i] = uint32(len(values) - 1 - i)
+		var entries []vec.Value
+		codes := make([]uint32, len(values))
+		for i, value := range values {
+			at := slices.IndexFunc(entries[:min(len(entries), 50)], func(entry vec.Value) bool { return sameValue(entry, value) || entry.Null && value.Null })
+			if at < 0 {
+				at, entries = len(entries), append(entries, value)
+			}
+			codes[i] = uint32(at)
 		}
+		v.ResetCoded(vec.NewDictionary(flatVector(t, entries)), len(values))
+		copy(v.Codes, codes)
 	default:
 		return flat
 	}

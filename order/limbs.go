@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"rfq/vec"
 )
@@ -109,6 +108,8 @@ func (r *limbReader) wideLimb(limb []uint64, col *vec.Vector, rows []uint32) (la
 func (r *limbReader) textLimb(limb []uint64, texts []string, rows []uint32) (last bool) {
 	offset := r.step * limbBytes
 	switch {
+	case r.step == 0 && sharedLimb(limb, texts, rows):
+		return true
 	case r.step > 0 && offset >= r.longest:
 		for i, row := range rows {
 			limb[i] = uint64(len(texts[row]))
@@ -137,17 +138,6 @@ func (r *limbReader) textLimb(limb []uint64, texts []string, rows []uint32) (las
 	}
 	r.longest = longest
 	return false
-}
-
-func rankLimb(limb []uint64, texts []string, rows []uint32) {
-	places := slices.Clone(vec.Sequence(len(rows)))
-	slices.SortFunc(places, func(a, b uint32) int { return strings.Compare(texts[rows[a]], texts[rows[b]]) })
-	rank, previous := uint64(0), ""
-	for _, i := range places {
-		text := texts[rows[i]]
-		rank += uint64(vec.Bit(text != previous))
-		limb[i], previous = rank, text
-	}
 }
 
 // limbRange is the bits in which some limbs differ: (limb^flip - base) >> low has only width bits.

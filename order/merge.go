@@ -163,6 +163,7 @@ func (s *sorter) reduceRuns() error {
 			}
 			s.runs = append(s.runs, merged)
 		}
+		s.texts = nil
 		var bytes int64
 		for _, r := range s.runs {
 			bytes += r.bytes()

@@ -7,7 +7,7 @@ import (
 	"rfq/vec"
 )
 
-// buffer is a Flat batch that grows and owns its text.
+// buffer is a Flat batch that grows. It owns the text that it does not borrow.
 type buffer struct {
 	vec.Batch
 	columns []*vec.Column
@@ -30,12 +30,20 @@ func (b *buffer) append(src *vec.Batch) {
 	b.N += src.N
 }
 
-// appendRows copies some rows of src. It goes column by column, so that each is read while it is in the cache.
-func (b *buffer) appendRows(src *vec.Batch, rows []uint32, scratch *vec.Vector) {
+// borrow is append for rows whose text outlives b's use of it.
+func (b *buffer) borrow(src *vec.Batch) {
+	for i, col := range b.columns {
+		col.Borrow(src.Cols[i])
+	}
+	b.N += src.N
+}
+
+// appendRows adds some rows of src. It goes column by column, so that each is read while it is in the cache.
+func (b *buffer) appendRows(src *vec.Batch, rows []uint32, scratch *vec.Vector, add func(*vec.Column, *vec.Vector)) {
 	for i, col := range b.columns {
 		for piece := range slices.Chunk(rows, exec.DefaultBatchRows) {
 			scratch.Gather(src.Cols[i], piece)
-			col.Append(scratch)
+			add(col, scratch)
 		}
 	}
 	b.N += len(rows)
@@ -97,7 +105,7 @@ func (w *runWriter) newRun(src *vec.Batch, order []uint32, blockRows int, rowByt
 		firsts = append(firsts, block[0])
 	}
 	r := &run{fences: newBuffer(w.types[:w.keyCols], len(firsts)), blockRows: blockRows, rowBytes: rowBytes}
-	r.fences.appendRows(src, firsts, &w.column)
+	r.fences.appendRows(src, firsts, &w.column, (*vec.Column).Append)
 	return r
 }
 

@@ -46,7 +46,9 @@ func (s *sortSink) Result() exec.Source {
 			}
 			rows = picked.Pick(rows, s.output)
 			for piece := range slices.Chunk(order, s.ctx.BatchRows) {
-				if err := out.Push(gathered.Gather(rows, piece)); err != nil {
+				b := gathered.Gather(rows, piece)
+				touchText(b)
+				if err := out.Push(b); err != nil {
 					return err
 				}
 			}

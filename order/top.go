@@ -19,7 +19,6 @@ type sieve struct {
 	best            vec.Scratch
 	keys            vec.Batch
 	flat            []vec.Vector
-	spare           *buffer
 }
 
 // contenders returns the rows of b that may be among the top, with ties in their order.
@@ -71,16 +70,16 @@ func (s *sorter) tighten(b *vec.Batch, order []uint32) {
 
 // keepTop drops the buffered rows that are not among the top.
 func (in *intake) keepTop() error {
+	if len(in.runs) > 0 && !in.spilling {
+		return in.seal(in.valueKeys()) // the text cannot be freed while runs share it
+	}
 	order, err := in.sorted(in.valueKeys())
 	if err != nil {
 		return err
 	}
-	kept := in.sieve.spare
-	if kept == nil {
-		kept = newBuffer(in.types, len(order))
-	}
-	kept.appendRows(&in.rows.Batch, order, &in.column)
+	rows := in.sieve.selected.Gather(&in.rows.Batch, order) // which keeps their text alive
 	in.rows.clear()
-	in.rows, in.sieve.spare = kept, in.rows
+	in.text, in.textBytes = newTextStore(len(in.types)), 0
+	in.store(rows.Cols[positionColumn], rows)
 	return nil
 }

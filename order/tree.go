@@ -15,6 +15,7 @@ type tree struct {
 	levels []*level
 
 	frames, parents []uint32
+	restarts        []bool
 	left            picks
 	gathered        vec.Scratch
 	sums            []int64
@@ -61,7 +62,33 @@ func (t *tree) query(into *aggregate.Accumulator, from, to []uint32) error {
 		t.frames[n], from[n], to[n] = uint32(i), from[i], to[i]
 		n += vec.Bit(from[n] < to[n])
 	}
-	return t.climb(into, 0, leaves, t.frames[:n], from[:n], to[:n])
+	frames, from, to := t.frames[:n], from[:n], to[:n]
+	if !t.markRestarts(leaves.N, from, to) || !t.levels[0].nodes.Carry(t.restarts) {
+		return t.climb(into, 0, leaves, frames, from, to)
+	}
+	if leaves, err = t.levels[0].nodes.States(); err != nil {
+		return err
+	}
+	for i := range to {
+		to[i]--
+	}
+	return into.Merge(frames, t.gathered.Gather(leaves, to))
+}
+
+// markRestarts marks the leaves at which ranges start. It reports whether they are
+// running ranges: each starts with the one before, or after all before it end.
+func (t *tree) markRestarts(leaves int, from, to []uint32) bool {
+	t.restarts = vec.Resize(t.restarts, leaves)
+	clear(t.restarts)
+	t.restarts[0] = true
+	var start, end uint32
+	for i := range from {
+		if from[i] != start && from[i] < end {
+			return false
+		}
+		start, end, t.restarts[from[i]] = from[i], max(end, to[i]), true
+	}
+	return true
 }
 
 // climb merges the nodes at the ends of some ranges, which are not empty, and leaves what lies between to the level above.

@@ -106,7 +106,9 @@ func (w *windowSink) Result() exec.Source {
 			}
 			rows, at := picked.Pick(e.rows, w.output), 0
 			for piece := range slices.Chunk(e.sorted, w.ctx.BatchRows) {
-				joined.Cols = append(append(joined.Cols[:0], gathered.Gather(rows, piece).Cols...), sliced.Slice(&results, at, at+len(piece)).Cols...)
+				b := gathered.Gather(rows, piece)
+				touchText(b)
+				joined.Cols = append(append(joined.Cols[:0], b.Cols...), sliced.Slice(&results, at, at+len(piece)).Cols...)
 				joined.N, at = len(piece), at+len(piece)
 				if err = out.Push(&joined); err != nil {
 					return err

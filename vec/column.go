@@ -43,7 +43,7 @@ func (c *Column) Append(src *Vector) {
 		src = src.Flat(c.scratch)
 	}
 	if c.Type.Physical() != Str {
-		c.extend(src)
+		c.Borrow(src)
 		return
 	}
 	start := c.N
@@ -73,8 +73,8 @@ func (c *Column) grow(src *Vector) {
 	c.N += src.N
 }
 
-// extend appends the elements of a Flat vector, but not their text.
-func (c *Column) extend(src *Vector) {
+// Borrow appends the elements of a Flat vector, but not their text, which the caller must keep alive.
+func (c *Column) Borrow(src *Vector) {
 	c.grow(src)
 	switch c.Type.Physical() {
 	case Bool:
@@ -92,7 +92,7 @@ func (c *Column) extend(src *Vector) {
 
 // Adopt appends the rows of a vector that a Column filled, sharing their text.
 func (c *Column) Adopt(src *Vector) {
-	c.extend(src)
+	c.Borrow(src)
 	if src.heap != nil {
 		heap := c.Heap()
 		heap.full = append(append(heap.full, src.heap.full...), src.heap.block)
