@@ -46,11 +46,14 @@ func factorTerms(condition *expr.Expr) []*expr.Expr {
 			terms = append(terms, term)
 			continue
 		}
+		implied := false // by the common terms, if a branch has no others
 		for i, branch := range branches {
 			rest := slices.DeleteFunc(branch.Terms(expr.OpAnd), func(e *expr.Expr) bool { return slices.ContainsFunc(common, e.Equal) })
-			branches[i] = expr.And(rest...)
+			branches[i], implied = expr.And(rest...), implied || len(rest) == 0
 		}
-		terms = append(append(terms, common...), expr.Or(branches...))
+		if terms = append(terms, common...); !implied {
+			terms = append(terms, expr.Or(branches...))
+		}
 	}
 	return terms
 }
