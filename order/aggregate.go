@@ -67,10 +67,15 @@ func (e *evaluator) aggregate(call int, out *vec.Vector) (results *vec.Vector, e
 			return nil, err
 		}
 	}
-	if a.states.KeepsRows() || distinct && a.Frame.Start.Kind != expr.UnboundedPreceding {
+	switch quantile, isQuantile := aggregate.QuantileOf(&a.Aggregate); {
+	case isQuantile && a.frames.overlapping(e.n):
+		results, err = a.quantiles(&e.page, quantile)
+	case a.states.KeepsRows() || distinct && a.Frame.Start.Kind != expr.UnboundedPreceding:
 		results, err = a.rowByRow(&e.page)
-	} else if err = e.accumulate(call); err == nil {
-		results, err = a.states.Results()
+	default:
+		if err = e.accumulate(call); err == nil {
+			results, err = a.states.Results()
+		}
 	}
 	if err != nil || results.N == e.n {
 		return results, err

@@ -13,6 +13,8 @@ import (
 type key struct {
 	col                    int
 	descending, nullsFirst bool
+	// lowBits of an integer need no sorting, as rows that differ only in them already lie in order.
+	lowBits uint
 }
 
 // Column 0 of stored rows is their position in the input: the number of their
@@ -35,9 +37,9 @@ func newShape(keys []expr.SortKey) *shape {
 	position := expr.Const(vec.IntValue(0))
 	s := &shape{exprs: []*expr.Expr{position}, types: []vec.Type{position.Type}}
 	for _, k := range keys {
-		s.keys = append(s.keys, key{s.column(k.Expr), k.Descending, k.NullsFirst})
+		s.keys = append(s.keys, key{col: s.column(k.Expr), descending: k.Descending, nullsFirst: k.NullsFirst})
 	}
-	s.keys, s.keyCols = append(s.keys, key{col: positionColumn}), len(s.exprs)
+	s.keys, s.keyCols = append(s.keys, key{col: positionColumn, lowBits: splitShift}), len(s.exprs)
 	return s
 }
 

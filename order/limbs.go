@@ -44,8 +44,7 @@ func (r *limbReader) next(limb []uint64, rows []uint32) (reversed bool) {
 	case vec.Bool:
 		flagLimb(limb, col.Bool, rows)
 	case vec.I64:
-		// Rows of one split already lie in their order, which the sort keeps.
-		integerLimb(limb, col.I64, rows, uint(splitShift*vec.Bit(k.col == positionColumn)))
+		integerLimb(limb, col.I64, rows, k.lowBits)
 	case vec.F64:
 		for i, row := range rows {
 			limb[i] = uint64(vec.FloatKey(col.F64[row])) ^ signBit

@@ -28,9 +28,10 @@ type input int
 // call is a window call with its operands.
 type call struct {
 	*expr.Window
-	args       []input // of an aggregate, its accumulator's inputs
-	start, end input   // the frame's offsets
-	aggregates bool
+	args            []input // of an aggregate, its accumulator's inputs
+	start, end      input   // the frame's offsets
+	operand, filter input   // of a quantile
+	aggregates      bool
 }
 
 // NewWindow returns a sink whose result is its rows with their windows' values, by partition and in order.
@@ -65,6 +66,9 @@ func (w *windowSink) addCall(window *expr.Window, columns *shape) {
 		a := aggregate.NewAccumulator(&window.Aggregate)
 		args = append([]*expr.Expr{nil}, a.Inputs()[1:]...)
 		w.wholePartitions = w.wholePartitions || a.KeepsRows() || a.Distinct() != nil
+	}
+	if _, ok := aggregate.QuantileOf(&window.Aggregate); ok {
+		c.operand, c.filter = inputOf(window.Args[0]), inputOf(window.Filter)
 	}
 	for _, arg := range args {
 		c.args = append(c.args, inputOf(arg))

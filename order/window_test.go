@@ -66,7 +66,7 @@ func (c *windowCase) call() (call *expr.Window) {
 	amount := func(least int64) *expr.Expr {
 		return oneOf(r, integer(1), integer(150), integer(math.MaxInt64), c.integers(least, 9), c.integers(least, 300))
 	}
-	switch r.IntN(12) {
+	switch r.IntN(13) {
 	case 0, 1:
 		return newCall(c.t, oneOf(r, "row_number", "rank", "dense_rank", "percent_rank", "cume_dist"))
 	case 2:
@@ -85,6 +85,9 @@ func (c *windowCase) call() (call *expr.Window) {
 		call = newCall(c.t, oneOf(r, "sum", "avg", "min", "max", "median"), c.add(r, vec.Double.Type(), func() vec.Value { return vec.Value{Type: vec.Double.Type(), F64: float64(r.IntN(99)) / 4} }))
 	case 9:
 		call = oneOf(r, newCall(c.t, "count"), newCall(c.t, "arg_min", c.integers(0, 99), c.integers(0, 9)), newCall(c.t, "mode", c.integers(0, 9)))
+	case 10:
+		x := oneOf(r, c.integers(0, 500), c.add(r, vec.Varchar.Type(), func() vec.Value { return randomValue(r, vec.Varchar.Type(), 1) }))
+		call = newCall(c.t, "quantile_disc", x, expr.Const(vec.Value{Type: vec.Double.Type(), F64: 2*r.Float64() - 1}))
 	default:
 		call = newCall(c.t, oneOf(r, "sum", "sum", "avg", "count", "min", "max", "bit_xor"), c.integers(-50, oneOf[int64](r, 50, 1<<62)))
 	}
