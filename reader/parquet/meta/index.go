@@ -42,6 +42,7 @@ func ParseOffsetIndex(buf []PageLocation, data []byte, rows int64) ([]PageLocati
 }
 
 // ParseColumnIndex returns the statistics of the given pages of a flat column. They refer to data.
+// An index whose lists do not line up with the pages says nothing of any.
 func ParseColumnIndex(buf []Statistics, data []byte, pages []PageLocation) ([]Statistics, error) {
 	stats := buf[:0]
 	for _, page := range pages {
@@ -49,29 +50,30 @@ func ParseColumnIndex(buf []Statistics, data []byte, pages []PageLocation) ([]St
 	}
 	allNull := make([]bool, len(pages))
 	t := structAt(data, 0)
-	each := func(read func(page int)) {
+	// each reads a list, and reports whether it has an element for each page, or none.
+	each := func(read func(page int)) bool {
 		n := 0
 		for page := range t.elements() {
 			if n++; page < len(pages) {
 				read(page)
 			}
 		}
-		if n != len(pages) && n != 0 {
-			t.fail()
-		}
+		return n == len(pages) || n == 0
 	}
+	// parquet-go leaves the pages of only NULLs out of the bounds of fixed-length columns.
+	aligned := true
 	for id := range t.fields() {
 		switch id {
 		case 1:
-			each(func(page int) { allNull[page] = t.bool() })
+			aligned = each(func(page int) { allNull[page] = t.bool() }) && aligned
 		case 2:
-			each(func(page int) { stats[page].Min = t.binary() })
+			aligned = each(func(page int) { stats[page].Min = t.binary() }) && aligned
 		case 3:
-			each(func(page int) { stats[page].Max = t.binary() })
+			aligned = each(func(page int) { stats[page].Max = t.binary() }) && aligned
 		case 5:
-			each(func(page int) { stats[page].Nulls = t.int() })
+			aligned = each(func(page int) { stats[page].Nulls = t.int() }) && aligned
 		case 8:
-			each(func(page int) { stats[page].NaNs = t.int() })
+			aligned = each(func(page int) { stats[page].NaNs = t.int() }) && aligned
 		}
 	}
 	if t.failed {
@@ -79,7 +81,9 @@ func ParseColumnIndex(buf []Statistics, data []byte, pages []PageLocation) ([]St
 	}
 	for page := range stats {
 		// Writers that keep no statistics have marked pages as all NULL, so only a count is believed.
-		if s := &stats[page]; allNull[page] {
+		if s := &stats[page]; !aligned {
+			s.Min, s.Max, s.Nulls, s.NaNs = nil, nil, -1, -1
+		} else if allNull[page] {
 			if s.Min, s.Max = nil, nil; s.Nulls != s.Values {
 				s.Nulls = -1
 			}
