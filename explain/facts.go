@@ -164,7 +164,11 @@ func (u use) details() []string {
 		}
 	}
 	if skipped != nil {
-		lines = append(lines, "skipped "+strings.Join(skipped, " and ")+" with "+count(u.RowsSkipped, "row"))
+		line := "skipped " + strings.Join(skipped, " and ")
+		if u.RowsSkipped > 0 { // the rows of an unread file are not known
+			line += " with " + count(u.RowsSkipped, "row")
+		}
+		lines = append(lines, line)
 	}
 	if u.MeasuredFPR != nil {
 		lines = append(lines, "false-positive rate "+rate(*u.MeasuredFPR)+", target "+rate(u.filter.TargetFPR))

@@ -25,6 +25,10 @@ type record struct {
 func (d *dialect) records(text []byte, start int, final bool) (records []record) {
 	var out rewritten
 	for afterBlank := false; start < len(text) && len(records) < sniffedRows; {
+		if isLineEnd(text[start]) {
+			start, afterBlank = start+1, true
+			continue
+		}
 		out.reset()
 		r := record{start: start, afterBlank: afterBlank}
 		var err error
@@ -49,8 +53,9 @@ func (d *dialect) records(text []byte, start int, final bool) (records []record)
 }
 
 func (r *record) takeCells(d *dialect, row *rewritten) {
+	const tooMany = maxColumns + 2 // even without a blank last field
 	text := string(row.text)
-	r.cells, r.padded, r.unpadded = make([]string, len(row.ends)-1), row.padded, row.unpadded
+	r.cells, r.padded, r.unpadded = make([]string, min(len(row.ends)-1, tooMany)), row.padded, row.unpadded
 	for i := range r.cells {
 		cell := text[row.ends[i]+1 : row.ends[i+1]]
 		if cell != "" && cell[0] == d.quote {
