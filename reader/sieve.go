@@ -52,22 +52,22 @@ const (
 )
 
 func newSieve(conditions []*Condition, output []int) *sieve {
-	s := new(sieve)
+	s, known := new(sieve), map[int]*slot{}
 	for _, c := range conditions {
-		s.steps = append(s.steps, &step{Condition: c, matcher: vec.ByDictionary(c.NewMatcher()), slots: s.use(c.Columns)})
+		s.steps = append(s.steps, &step{Condition: c, matcher: vec.ByDictionary(c.NewMatcher()), slots: s.use(c.Columns, known)})
 	}
-	s.output = s.use(output)
+	s.output = s.use(output, known)
 	return s
 }
 
-func (s *sieve) use(cols []int) (slots []*slot) {
+func (s *sieve) use(cols []int, known map[int]*slot) (slots []*slot) {
 	for _, col := range cols {
-		i := slices.IndexFunc(s.slots, func(sl *slot) bool { return sl.col == col })
-		if i < 0 {
-			i, s.slots = len(s.slots), append(s.slots, &slot{col: col})
+		if known[col] == nil {
+			known[col] = &slot{col: col}
+			s.slots = append(s.slots, known[col])
 		}
-		s.slots[i].uses++
-		slots = append(slots, s.slots[i])
+		known[col].uses++
+		slots = append(slots, known[col])
 	}
 	return slots
 }

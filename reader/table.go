@@ -2,6 +2,8 @@ package reader
 
 import (
 	"slices"
+	"sync"
+	"unsafe"
 
 	"rfq/exec"
 	"rfq/vec"
@@ -13,6 +15,10 @@ type Table struct {
 	Files    []*File
 	Format   Format
 	FromPath []PathColumn // these follow the format's columns
+
+	mu       sync.Mutex
+	columns  []Column // kept, since they are asked for once per column
+	madeFrom *Column  // the format replaces its list when a type changes
 }
 
 // PathColumn has one value per file: a hive partition's, or the file's name.
@@ -30,11 +36,16 @@ type Option struct {
 
 // Columns returns all the columns.
 func (t *Table) Columns() []Column {
-	columns := slices.Clip(t.Format.Columns())
-	for _, col := range t.FromPath {
-		columns = append(columns, col.Column)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	stored := t.Format.Columns()
+	if len(t.columns) != len(stored)+len(t.FromPath) || unsafe.SliceData(stored) != t.madeFrom {
+		t.columns, t.madeFrom = slices.Clip(stored), unsafe.SliceData(stored)
+		for _, col := range t.FromPath {
+			t.columns = append(t.columns, col.Column)
+		}
 	}
-	return columns
+	return t.columns
 }
 
 // pathColumn returns column col if it comes from the paths, else nil.
