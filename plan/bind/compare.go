@@ -94,6 +94,8 @@ func (s *scope) compareOperands(op expr.Op, l, r operand, pos int) (*expr.Expr, 
 		s.noteQuotedName(l.syntax)
 	}
 	if isEquality(op) {
+		s.noteZeros(l.Expr, r)
+		s.noteZeros(r.Expr, l)
 		return s.compare(op, l.facing(r.Expr), r.facing(l.Expr), pos)
 	}
 	return s.compare(op, l.Expr, r.Expr, pos)

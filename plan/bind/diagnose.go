@@ -120,6 +120,15 @@ func (s *scope) checkTextComparison(op expr.Op, e, other *expr.Expr, pos int) er
 	return nil
 }
 
+// noteZeros warns of a number without leading zeros against a column that is text for having them, as in month=02.
+func (b *binder) noteZeros(e *expr.Expr, other operand) {
+	if number, ok := other.literal(sql.Number); ok && number.Text[0] != '0' {
+		if reason := b.whyText(e); strings.Contains(reason, `"0`) {
+			b.note(fmt.Sprintf("%s is compared as typed, so it is not 0%[1]s; %s", number.Text, reason))
+		}
+	}
+}
+
 // impliedType is the type of e, or the type that a string literal in a comparison is evidently meant as.
 func impliedType(e *expr.Expr, op expr.Op) vec.Type {
 	if e.Op == expr.OpConst && isText(e) && !e.Value.Null {
