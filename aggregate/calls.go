@@ -127,7 +127,7 @@ func (b *callBuilder) distinctFeed() int {
 
 func (b *callBuilder) fold(o op, operands ...operand) {
 	spec := foldSpec{o, operands, b.notNull, b.filter, b.feed}
-	at := place(&b.folds, spec, func(x, y foldSpec) bool { return reflect.DeepEqual(x, y) })
+	at := place(&b.folds, spec, func(x, y foldSpec) bool { return slices.Equal(x.notNull, y.notNull) && reflect.DeepEqual(x, y) })
 	if at == len(b.stateStarts)-1 {
 		empty, _ := o.newFold(b.operandTypes(spec)).states(nil) // only a sum of some rows can fail
 		b.stateTypes = append(b.stateTypes, (&vec.Batch{Cols: empty}).Types()...)

@@ -45,6 +45,7 @@ type Statement struct {
 	ctx     *exec.Context
 	tables  map[string]*reader.Table  // by reference
 	filters map[string]*stored.Filter // by path
+	listing []string                  // of the catalog's folder, once read
 }
 
 // Statement starts a statement, which finds its files afresh.
@@ -61,7 +62,7 @@ func (s *Statement) Open(ref bind.Reference) (*reader.Table, error) {
 			name += fmt.Sprintf(" and %d more", len(paths)-1)
 		}
 	} else {
-		path, err := s.catalog.lookUp(name)
+		path, err := s.lookUp(name)
 		if err != nil {
 			return nil, err
 		}

@@ -29,21 +29,24 @@ func (c *Catalog) Names() []string {
 func (c *Catalog) dir() string { return cmp.Or(c.Dir, ".") }
 
 // lookUp returns the path that a table's name stands for.
-func (c *Catalog) lookUp(name string) (string, error) {
+func (s *Statement) lookUp(name string) (string, error) {
+	c := s.catalog
 	if given := closest(name, slices.Sorted(maps.Keys(c.Tables)), func(s string) string { return s }); given != nil {
 		return c.Tables[given[0]], nil
 	}
 	if name == stdinPath || strings.ContainsAny(name, "/*"+string(filepath.Separator)) {
 		return name, nil // a path in double quotes
 	}
-	entries, err := os.ReadDir(c.dir())
-	if err != nil {
-		return "", fileError(c.dir(), err)
+	if s.listing == nil {
+		entries, err := os.ReadDir(c.dir())
+		if err != nil {
+			return "", fileError(c.dir(), err)
+		}
+		for _, entry := range entries {
+			s.listing = append(s.listing, entry.Name())
+		}
 	}
-	files := make([]string, len(entries))
-	for i, entry := range entries {
-		files[i] = entry.Name()
-	}
+	files := s.listing
 	found := closest(name, files, func(file string) string {
 		if stem, _ := splitExtension(file); !strings.EqualFold(file, name) {
 			return stem

@@ -25,9 +25,15 @@ func (b *binder) originOf(e *expr.Expr) (origin, bool) {
 
 // confirm makes the type of a file's column final.
 func (b *binder) confirm(id expr.ColumnID) error {
-	if o, ok := b.origins[id]; ok && b.env.Confirm != nil {
-		return b.env.Confirm(o.table, []int{o.field})
+	o, ok := b.origins[id]
+	if !ok || b.env.Confirm == nil {
+		return nil
 	}
+	if err := b.env.Confirm(o.table, []int{o.field}); err != nil {
+		return err
+	}
+	o.Column = &o.table.Columns()[o.field]
+	b.origins[id] = o
 	return nil
 }
 
@@ -81,10 +87,8 @@ func (s *scope) typeError(pos int, err error, args ...*expr.Expr) error {
 
 // whyText explains a file's column that looks like numbers or dates but is text, and else returns "".
 func (b *binder) whyText(e *expr.Expr) string {
-	if o, ok := b.originOf(e); ok && isText(e) {
-		if reason := o.table.Columns()[o.field].TextBecause; reason != "" {
-			return fmt.Sprintf("column %q is text: %s", o.Name, reason)
-		}
+	if o, ok := b.originOf(e); ok && isText(e) && o.TextBecause != "" {
+		return fmt.Sprintf("column %q is text: %s", o.Name, o.TextBecause)
 	}
 	return ""
 }

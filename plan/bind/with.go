@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -172,6 +173,9 @@ func (c *cte) recursion(union *sql.SetOp, anchor, step plan.Arm) (*relation, err
 	}
 	step.Exprs = slices.Clone(step.Exprs)
 	for i, e := range step.Exprs {
+		if first := anchor.Exprs[i].Type; first.IsInteger() && e.Type.IsNumber() && !e.Type.IsInteger() {
+			c.home.note(fmt.Sprintf("%s.%s is rounded to %s, its type in the first query; cast it there to keep fractions", c.Name.Name, c.columns[i].name, first))
+		}
 		var err error
 		if step.Exprs[i], err = c.home.cast(e, anchor.Exprs[i].Type, union.Pos); err != nil {
 			return nil, err

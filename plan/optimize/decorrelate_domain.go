@@ -50,16 +50,23 @@ func (s *subquery) byDomain() plan.Node {
 // changesByRound reports whether n reads the working table of a Recursive above
 // it, so that it cannot be computed just once. own lists those within n.
 func changesByRound(n plan.Node, own []*plan.Shared) bool {
-	switch n := n.(type) {
-	case *plan.Recursive:
-		own = append(slices.Clip(own), n.Work)
-	case *plan.SharedScan:
-		if n.Shared.Root == nil {
-			return !slices.Contains(own, n.Shared)
+	seen := map[*plan.Shared]bool{}
+	var changes func(n plan.Node, own []*plan.Shared) bool
+	changes = func(n plan.Node, own []*plan.Shared) bool {
+		switch n := n.(type) {
+		case *plan.Recursive:
+			own = append(slices.Clip(own), n.Work)
+		case *plan.SharedScan:
+			if n.Shared.Root == nil {
+				return !slices.Contains(own, n.Shared)
+			}
+			again := seen[n.Shared]
+			seen[n.Shared] = true
+			return !again && n.Shared.Sharing == plan.NotMaterialized && changes(n.Shared.Root, own)
 		}
-		return n.Shared.Sharing == plan.NotMaterialized && changesByRound(n.Shared.Root, own)
+		return slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return changes(*input, own) })
 	}
-	return slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return changesByRound(*input, own) })
+	return changes(n, own)
 }
 
 func (d *domain) scan() (plan.Node, []expr.ColumnID) {

@@ -21,7 +21,7 @@ func strengthenJoins(n plan.Node, above []*expr.Expr) {
 	case *plan.Filter:
 		strengthenJoins(n.Input, slices.Concat(above, n.Conditions))
 	case *plan.Project:
-		strengthenJoins(n.Input, substituteAll(above, definitions(n.Columns, n.Exprs)))
+		strengthenJoins(n.Input, slices.DeleteFunc(substituteAll(above, definitions(n.Columns, n.Exprs)), isOvergrown))
 	case *plan.Join:
 		relaxSingle(n)
 		if n.Kind == plan.Left || n.Kind == plan.Right || n.Kind == plan.Full {

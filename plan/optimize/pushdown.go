@@ -111,7 +111,22 @@ func inTermsOf(defs map[expr.ColumnID]*expr.Expr, exprs ...*expr.Expr) ([]*expr.
 	if len(used) == 0 || slices.ContainsFunc(used, func(id expr.ColumnID) bool { return defs[id] == nil || defs[id].Volatile() }) {
 		return nil, false
 	}
-	return substituteAll(exprs, defs), true
+	moved := substituteAll(exprs, defs)
+	return moved, !slices.ContainsFunc(moved, isOvergrown) || variableParts(moved...) <= variableParts(exprs...)
+}
+
+// isOvergrown reports whether e is too large to go on substituting into: a
+// definition that uses a column twice doubles it, and a chain of them again and again.
+func isOvergrown(e *expr.Expr) bool { return variableParts(e) > 1000 }
+
+// variableParts counts the columns and operators in exprs.
+func variableParts(exprs ...*expr.Expr) (parts int) {
+	for _, e := range exprs {
+		if e.Op != expr.OpConst {
+			parts += 1 + variableParts(e.Args...)
+		}
+	}
+	return parts
 }
 
 // groupingKeys defines the keys that every grouping set has: dropping rows by them drops whole groups.
