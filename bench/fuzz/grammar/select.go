@@ -155,6 +155,10 @@ func (g *generator) grouping(rows scope) (*Node, scope) {
 		by, groups.identity = phrase(" group by %", list(nodes)), nodes
 	default:
 		by = g.groupingSets(nodes)
+		if len(rows.outer) > 0 { // DuckDB loses the empty set's row where a correlated input has no rows.
+			by = phrase("%, %", nodes[0], by)
+		}
+		by = phrase(" group by %", by)
 		groups.columns = append(groups.columns, column{phrase("grouping(%)", list(nodes[g.random.IntN(len(nodes)):])), integer})
 	}
 	having := g.clause(25, " having %", func() *Node { return g.expression(boolean, groups, 1) })
@@ -163,13 +167,13 @@ func (g *generator) grouping(rows scope) (*Node, scope) {
 
 func (g *generator) groupingSets(keys []*Node) *Node {
 	if len(keys) > 1 && g.chance(20) {
-		return phrase(g.choose(" group by %, [rollup;cube] (%)"), keys[0], list(keys[1:]))
+		return phrase(g.choose("%, [rollup;cube] (%)"), keys[0], list(keys[1:]))
 	}
 	if g.chance(65) {
-		return phrase(g.choose(" group by [rollup;cube] (%)"), list(keys))
+		return phrase(g.choose("[rollup;cube] (%)"), list(keys))
 	}
 	sets := several(g, 1, 3, func() *Node {
 		return phrase("(%)", list(slices.DeleteFunc(slices.Clone(keys), func(*Node) bool { return g.chance(50) })))
 	})
-	return phrase(" group by grouping sets (%)", list(append(sets, phrase("(%)", list(keys)))))
+	return phrase("grouping sets (%)", list(append(sets, phrase("(%)", list(keys)))))
 }
