@@ -22,7 +22,7 @@ func openDelimited(r *result) (exec.Sink, error) {
 	for _, c := range []byte{'"', '\r', '\n', delimiter[0]} {
 		q.special[c] = 1
 	}
-	onlyInText := strings.Contains(",;|\t", delimiter[:1])
+	onlyInText := strings.ContainsAny(delimiter[:1], ",;|\t")
 	s := &style{
 		before: separated("", delimiter, len(r.names)),
 		after:  "\n",

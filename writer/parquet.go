@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"sync"
 
-	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 
 	"rfq/exec"
@@ -32,7 +31,7 @@ type parquetSink struct {
 	idle       chan *groupEncoder // one for each thread
 
 	// These belong to the worker whose turn it is.
-	file     *parquet.Writer // nil until the first row group has shown which columns repeat
+	file     *parquetFile // nil until the first row group has shown which columns repeat
 	open     stagedGroup
 	lastDone chan struct{} // closed once the last row group begun is written
 

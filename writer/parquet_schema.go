@@ -31,9 +31,12 @@ func parquetCodec(c Compression) (compress.Codec, error) {
 	return &parquet.Uncompressed, c.check()
 }
 
-func newParquetFile(out io.Writer, schema *parquet.Schema, codec compress.Codec) *parquet.Writer {
+// parquetFile takes its values column by column, and so has no type of rows.
+type parquetFile = parquet.GenericWriter[any]
+
+func newParquetFile(out io.Writer, schema *parquet.Schema, codec compress.Codec) *parquetFile {
 	const dictionaryBytes, boundBytes, writeBytes = 1 << 20, 64, 256 << 10
-	return parquet.NewWriter(out, schema,
+	return parquet.NewGenericWriter[any](out, schema,
 		&parquet.WriterConfig{CreatedBy: "rfq", Compression: codec, PageBufferSize: pageBytes, WriteBufferSize: writeBytes},
 		parquet.DataPageVersion(1),        // which every reader knows
 		parquet.DataPageStatistics(false), // the page index has them

@@ -16,7 +16,7 @@ import (
 
 // The reader's tests read every type back. These check a file's structure, with the library's reader.
 
-func parquetFile(t rapid.TB, options Options, names []string, cols ...*vec.Vector) *parquet.File {
+func written(t rapid.TB, options Options, names []string, cols ...*vec.Vector) *parquet.File {
 	t.Helper()
 	options.Format = Parquet
 	data := render(t, options, names, cols...)
@@ -35,7 +35,7 @@ func TestParquetCutsRowsAsAsked(t *testing.T) {
 		numbers.Reset(vec.BigInt.Type(), rows)
 		numbers.Count(0, 1)
 		first := 0
-		for _, group := range parquetFile(t, options, []string{"n"}, numbers).RowGroups() {
+		for _, group := range written(t, options, []string{"n"}, numbers).RowGroups() {
 			end := min(first+options.GroupRows, rows)
 			index, err := group.ColumnChunks()[0].ColumnIndex()
 			if err != nil || int(group.NumRows()) != end-first {
@@ -60,7 +60,7 @@ func TestParquetKeepsColumnOrderAndCodesWhatRepeats(t *testing.T) {
 	for i := range distinct.Str {
 		distinct.Str[i] = fmt.Sprint(i)
 	}
-	file := parquetFile(t, Options{}, []string{"z", "a", "Z"}, distinct, texts(slices.Repeat([]string{"x", "y"}, 50)...), distinct)
+	file := written(t, Options{}, []string{"z", "a", "Z"}, distinct, texts(slices.Repeat([]string{"x", "y"}, 50)...), distinct)
 	var got []string
 	for _, chunk := range file.Metadata().RowGroups[0].Columns {
 		got = append(got, fmt.Sprint(chunk.MetaData.PathInSchema, chunk.MetaData.DictionaryPageOffset > 0))
@@ -75,7 +75,7 @@ func TestParquetCutsPagesOfLongValues(t *testing.T) {
 	for i := range long.Str {
 		long.Str[i] = strings.Repeat(fmt.Sprint(i), pageBytes)
 	}
-	index, err := parquetFile(t, Options{}, []string{"a"}, long).RowGroups()[0].ColumnChunks()[0].OffsetIndex()
+	index, err := written(t, Options{}, []string{"a"}, long).RowGroups()[0].ColumnChunks()[0].OffsetIndex()
 	if err != nil || index.NumPages() != long.N {
 		t.Errorf("got %+v, %v", index, err)
 	}

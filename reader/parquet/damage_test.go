@@ -37,7 +37,7 @@ func readWhole(path string) error {
 	var text []byte
 	for _, conditions := range [...][]*reader.Condition{nil, conditions} {
 		blocks := 0
-		_, scanErr := visitAll(tab, ctx, conditions, func(b reader.Block) error {
+		scanErr := visitAll(tab, ctx, conditions, func(b reader.Block) error {
 			sel := vec.Sequence(b.Rows())
 			if conditions != nil {
 				sel = spreadRows(b.Rows(), 1+b.Rows()/20)
@@ -154,7 +154,7 @@ func TestChangeDuringAScan(t *testing.T) {
 	} {
 		path := save(t, aidedFile(t))
 		once := sync.OnceValue(func() error { return change(path) })
-		_, err := visitAll(open(t, path), testContext(100), nil, func(b reader.Block) error {
+		err := visitAll(open(t, path), testContext(100), nil, func(b reader.Block) error {
 			must(t, once())
 			_, err := b.Column(0, vec.Sequence(b.Rows()))
 			return err

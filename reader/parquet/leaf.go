@@ -94,7 +94,7 @@ func (r *leafReader) loadDictionary() (err error) {
 	switch {
 	case r.dict != nil:
 		return nil
-	case p.body == 0 || p.Encoding != format.Plain && p.Encoding != format.PlainDictionary:
+	case p.body == 0 || p.Encoding != format.Plain && p.Encoding != meta.PlainDictionary:
 		return meta.Damaged("a coded page has no PLAIN dictionary")
 	}
 	if r.dictionaryData, err = r.load(p, r.dictionaryData); err != nil {

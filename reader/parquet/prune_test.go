@@ -50,7 +50,7 @@ func (e equals) Match(b *vec.Batch) (sel []uint32, _ error) {
 func offered(t testing.TB, tab *table, col int, conditions ...*reader.Condition) *vec.Vector {
 	t.Helper()
 	all := vec.NewColumn(tab.columns[col].Type, 0)
-	_, err := visitAll(tab, testContext(exec.DefaultBatchRows), conditions, func(b reader.Block) error {
+	err := visitAll(tab, testContext(exec.DefaultBatchRows), conditions, func(b reader.Block) error {
 		v, err := b.Column(col, vec.Sequence(b.Rows()))
 		if err == nil {
 			all.Append(v)

@@ -57,14 +57,14 @@ func open(t testing.TB, paths ...string) *table {
 }
 
 // visitAll scans a table, giving the splits in turn to two readers.
-func visitAll(tab *table, ctx *exec.Context, conditions []*reader.Condition, visit func(reader.Block) error) (*reader.ScanCounters, error) {
+func visitAll(tab *table, ctx *exec.Context, conditions []*reader.Condition, visit func(reader.Block) error) error {
 	request := &reader.Request{Conditions: conditions, Counters: new(reader.ScanCounters)}
 	for i := range tab.files {
 		request.Files = append(request.Files, i)
 	}
 	splits, err := tab.Scan(ctx, request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	readers := [...]func(int, func(reader.Block) error) error{
 		splits.NewReader(&exec.Worker{Context: ctx}), splits.NewReader(&exec.Worker{Context: ctx, ID: 1}),
@@ -72,7 +72,7 @@ func visitAll(tab *table, ctx *exec.Context, conditions []*reader.Condition, vis
 	for i := 0; i < splits.Count() && err == nil; i++ {
 		err = readers[i%2](i, visit)
 	}
-	return request.Counters, splits.Close(err)
+	return splits.Close(err)
 }
 
 func spell(v *vec.Vector) []string {
@@ -88,7 +88,7 @@ func spell(v *vec.Vector) []string {
 // tryRead returns the text of every column, in the rows that the conditions do not prune.
 func tryRead(tab *table, conditions ...*reader.Condition) ([][]string, error) {
 	columns := make([][]string, len(tab.columns))
-	_, err := visitAll(tab, testContext(exec.DefaultBatchRows), conditions, func(b reader.Block) error {
+	err := visitAll(tab, testContext(exec.DefaultBatchRows), conditions, func(b reader.Block) error {
 		for col := range columns {
 			v, err := b.Column(col, vec.Sequence(b.Rows()))
 			if err != nil {
@@ -114,7 +114,7 @@ func checkSelections(t *testing.T, tab *table, want [][]string, batchRows int) {
 	random, first := rand.New(rand.NewPCG(1, uint64(batchRows))), 0
 	ctx := testContext(batchRows)
 	ctx.Threads = 2
-	_, err := visitAll(tab, ctx, nil, func(b reader.Block) error {
+	err := visitAll(tab, ctx, nil, func(b reader.Block) error {
 		sels, vectors := make([][]uint32, len(want)), make([]*vec.Vector, len(want))
 		for col := range want {
 			share := [...]float64{0, 0, 0.02, 0.3, 0.9, 1}[random.IntN(6)]

@@ -142,9 +142,12 @@ func (c *Chunk) parse(t *thrift) {
 	}
 }
 
+// PlainDictionary is the old name of the encodings of both a dictionary and its codes, which DuckDB still writes.
+const PlainDictionary format.Encoding = 2
+
 // IsCoded reports whether data pages of that encoding hold positions in a dictionary.
 func IsCoded(encoding format.Encoding) bool {
-	return encoding == format.PlainDictionary || encoding == format.RLEDictionary
+	return encoding == PlainDictionary || encoding == format.RLEDictionary
 }
 
 func (c *Chunk) parseEncodings(t *thrift) {
