@@ -14,7 +14,8 @@ var layers = [][]string{
 	{"cli"},
 	{"engine", "samples"},
 	{"explain", "writer"},
-	{"join", "aggregate", "order"},
+	{"join", "order"},
+	{"aggregate"}, // windows share its functions
 	{"plan"},
 	{"reader"},
 	{"exec"},
