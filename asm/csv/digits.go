@@ -33,15 +33,15 @@ func digits(name string, loose bool) {
 	MOVQ(I32(-1), skipped)
 
 	// choose turns a field's length into the number of its spelling.
-	choose := func(_, _ GPVirtual, _ VecVirtual) {}
+	choose := func(_, _ GPVirtual, _ Mem) {}
 	if loose {
 		choices, prefix, points := param("choices"), param("prefix"), XMM()
 		point, _ := Param("point").Resolve()
 		VPBROADCASTB(point.Addr, points)
 		INCQ(prefix)
-		choose = func(length, end GPVirtual, bytes VecVirtual) {
+		choose = func(length, end GPVirtual, window Mem) {
 			found, x := XMM(), GP64()
-			VPCMPEQB(points, bytes.AsX(), found)
+			VPCMPEQB(window, points, found)
 			VPMOVMSKB(found, x.As32())
 			LZCNTL(x.As32(), x.As32())
 			SHLL(U8(distanceBits), length.As32())
@@ -63,46 +63,45 @@ func digits(name string, loose bool) {
 	zero, allFit := zeros(), YMM()
 	VPCMPEQB(allFit, allFit, allFit)
 
-	// pair reads two fields into groups of four digits, the bytes that do not fit, and the minus signs.
-	pair := func() (groups, misfits, signs VecVirtual) {
-		groups = YMM()
-		least, most, order := YMM(), YMM(), YMM()
-		for half := range 2 {
-			load := func(from Mem, v VecVirtual) {
-				if half == 0 {
-					VMOVDQU(from, v.AsX())
-				} else {
-					VINSERTI128(U8(1), from, v, v)
-				}
+	// A pair is two fields, one in each half of its vectors.
+	type pair struct{ text, least, most, order VecVirtual }
+	fill := func(p pair, upper bool) {
+		load := func(from Mem, v VecVirtual) {
+			if upper {
+				VINSERTI128(U8(1), from, v, v)
+			} else {
+				VMOVDQU(from, v.AsX())
 			}
-			end, length, bytes := GP64(), GP64(), groups
-			MOVL(Mem{Base: ends, Disp: 4}, end.As32())
-			LEAL(Mem{Base: end, Index: skipped, Scale: 1}, length.As32())
-			SUBL(Mem{Base: ends}, length.As32())
-			CMPL(length.As32(), longest.As32())
-			CMOVLHI(longest.As32(), length.As32())
-			window := Mem{Base: text, Index: end, Scale: 1, Disp: -16}
-			if load(window, groups); loose && half == 1 {
-				bytes = YMM()
-				VMOVDQU(window, bytes.AsX())
-			}
-			choose(length, end, bytes)
-			LEAQ(Mem{Base: ends, Index: stride, Scale: 4}, ends)
-			SHLL(U8(spellingShift), length.As32())
-			spelling := Mem{Base: spellings, Index: length, Scale: 1}
-			load(spelling.Offset(leastAt), least)
-			load(spelling.Offset(mostAt), most)
-			load(spelling.Offset(orderAt), order)
 		}
+		end, length := GP64(), GP64()
+		MOVL(Mem{Base: ends, Disp: 4}, end.As32())
+		LEAL(Mem{Base: end, Index: skipped, Scale: 1}, length.As32())
+		SUBL(Mem{Base: ends}, length.As32())
+		CMPL(length.As32(), longest.As32())
+		CMOVLHI(longest.As32(), length.As32())
+		window := Mem{Base: text, Index: end, Scale: 1, Disp: -16}
+		choose(length, end, window)
+		LEAQ(Mem{Base: ends, Index: stride, Scale: 4}, ends)
+		SHLL(U8(spellingShift), length.As32())
+		spelling := Mem{Base: spellings, Index: length, Scale: 1}
+		load(window, p.text)
+		load(spelling.Offset(leastAt), p.least)
+		load(spelling.Offset(mostAt), p.most)
+		load(spelling.Offset(orderAt), p.order)
+	}
+	// read returns groups of four digits, the bytes that do not fit, and the minus signs.
+	read := func(p pair) (groups, misfits, signs VecVirtual) {
 		if loose {
-			signs = apply(VPCMPEQB, lanes('-'*0x0101010101010101), least)
+			signs = apply(VPCMPEQB, lanes('-'*0x0101010101010101), p.least)
 		}
-		misfits = apply3(VPOR, apply(VPSUBUSB, groups, least), apply(VPSUBUSB, most, groups))
-		VPAND(lanes(0x0f0f0f0f0f0f0f0f), groups, groups)
-		VPSHUFB(order, groups, groups)
-		VPMADDUBSW(lanes(0x010a010a010a010a), groups, groups)
-		VPMADDWD(lanes(0x0001006400010064), groups, groups)
-		return groups, misfits, signs
+		VPSUBUSB(p.text, p.least, p.least)
+		VPSUBUSB(p.most, p.text, p.most)
+		VPOR(p.least, p.most, p.most)
+		VPAND(lanes(0x0f0f0f0f0f0f0f0f), p.text, p.text)
+		VPSHUFB(p.order, p.text, p.text)
+		VPMADDUBSW(lanes(0x010a010a010a010a), p.text, p.text)
+		VPMADDWD(lanes(0x0001006400010064), p.text, p.text)
+		return p.text, p.most, signs
 	}
 	// Signed saturation keeps a word that is not zero from becoming zero.
 	allZero := func(first, second VecVirtual) VecVirtual {
@@ -110,8 +109,12 @@ func digits(name string, loose bool) {
 	}
 
 	Label("four")
-	values, misfits, signs := pair()
-	moreValues, moreMisfits, moreSigns := pair()
+	pairs := [2]pair{{YMM(), YMM(), YMM(), YMM()}, {YMM(), YMM(), YMM(), YMM()}}
+	for i := range 4 { // packing the pairs puts the fields back in order
+		fill(pairs[i%2], i >= 2)
+	}
+	values, misfits, signs := read(pairs[0])
+	moreValues, moreMisfits, moreSigns := read(pairs[1])
 	VPACKUSDW(moreValues, values, values)
 	VPMADDWD(lanes(0x0001271000012710), values, values)
 	VPADDQ(apply(VPMULUDQ, lanes(1e8), values), apply(VPSRLQ, U8(32), values), values)
@@ -121,7 +124,7 @@ func digits(name string, loose bool) {
 	}
 	fits := allZero(misfits, moreMisfits)
 	VPAND(fits, allFit, allFit)
-	VMOVDQU(apply(VPERMQ, U8(0b11_01_10_00), orMisfit(values, fits)), Mem{Base: out})
+	VMOVDQU(orMisfit(values, fits), Mem{Base: out})
 	ADDQ(U8(32), out)
 	DECQ(fours)
 	JNZ(LabelRef("four"))

@@ -148,6 +148,9 @@ func (c *converter) loosen() {
 
 // finish reads the odd rows, and returns the first that the reading refuses, or -1.
 func (c *converter) finish() int {
+	if c.Kind == vec.Double && !c.options.nullDigits {
+		c.readLongDoubles()
+	}
 	c.loosen()
 	c.heap.Reset()
 	for _, row := range c.odd {

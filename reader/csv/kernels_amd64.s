@@ -428,9 +428,9 @@ four:
 	SUBL        (DX), R11
 	CMPL        R11, R8
 	CMOVLHI     R8, R11
-	VMOVDQU     -16(CX)(R10*1), X2
 	LEAQ        (DX)(BX*4), DX
 	SHLL        $0x06, R11
+	VMOVDQU     -16(CX)(R10*1), X2
 	VMOVDQU     (AX)(R11*1), X3
 	VMOVDQU     16(AX)(R11*1), X4
 	VMOVDQU     32(AX)(R11*1), X5
@@ -439,60 +439,59 @@ four:
 	SUBL        (DX), R11
 	CMPL        R11, R8
 	CMOVLHI     R8, R11
-	VINSERTI128 $0x01, -16(CX)(R10*1), Y2, Y2
 	LEAQ        (DX)(BX*4), DX
 	SHLL        $0x06, R11
+	VMOVDQU     -16(CX)(R10*1), X6
+	VMOVDQU     (AX)(R11*1), X7
+	VMOVDQU     16(AX)(R11*1), X8
+	VMOVDQU     32(AX)(R11*1), X9
+	MOVL        4(DX), R10
+	LEAL        (R10)(R9*1), R11
+	SUBL        (DX), R11
+	CMPL        R11, R8
+	CMOVLHI     R8, R11
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R11
+	VINSERTI128 $0x01, -16(CX)(R10*1), Y2, Y2
 	VINSERTI128 $0x01, (AX)(R11*1), Y3, Y3
 	VINSERTI128 $0x01, 16(AX)(R11*1), Y4, Y4
 	VINSERTI128 $0x01, 32(AX)(R11*1), Y5, Y5
-	VPSUBUSB    Y2, Y3, Y6
-	VPSUBUSB    Y4, Y2, Y7
-	VPOR        Y6, Y7, Y6
+	MOVL        4(DX), R10
+	LEAL        (R10)(R9*1), R11
+	SUBL        (DX), R11
+	CMPL        R11, R8
+	CMOVLHI     R8, R11
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R11
+	VINSERTI128 $0x01, -16(CX)(R10*1), Y6, Y6
+	VINSERTI128 $0x01, (AX)(R11*1), Y7, Y7
+	VINSERTI128 $0x01, 16(AX)(R11*1), Y8, Y8
+	VINSERTI128 $0x01, 32(AX)(R11*1), Y9, Y9
+	VPSUBUSB    Y2, Y3, Y3
+	VPSUBUSB    Y4, Y2, Y4
+	VPOR        Y3, Y4, Y4
 	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y2, Y2
 	VPSHUFB     Y5, Y2, Y2
 	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y2, Y2
 	VPMADDWD    four1006400010064<>+0(SB), Y2, Y2
-	MOVL        4(DX), R10
-	LEAL        (R10)(R9*1), R11
-	SUBL        (DX), R11
-	CMPL        R11, R8
-	CMOVLHI     R8, R11
-	VMOVDQU     -16(CX)(R10*1), X8
-	LEAQ        (DX)(BX*4), DX
-	SHLL        $0x06, R11
-	VMOVDQU     (AX)(R11*1), X9
-	VMOVDQU     16(AX)(R11*1), X10
-	VMOVDQU     32(AX)(R11*1), X11
-	MOVL        4(DX), R10
-	LEAL        (R10)(R9*1), R11
-	SUBL        (DX), R11
-	CMPL        R11, R8
-	CMOVLHI     R8, R11
-	VINSERTI128 $0x01, -16(CX)(R10*1), Y8, Y8
-	LEAQ        (DX)(BX*4), DX
-	SHLL        $0x06, R11
-	VINSERTI128 $0x01, (AX)(R11*1), Y9, Y9
-	VINSERTI128 $0x01, 16(AX)(R11*1), Y10, Y10
-	VINSERTI128 $0x01, 32(AX)(R11*1), Y11, Y11
-	VPSUBUSB    Y8, Y9, Y7
-	VPSUBUSB    Y10, Y8, Y12
-	VPOR        Y7, Y12, Y7
-	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y8, Y8
-	VPSHUFB     Y11, Y8, Y8
-	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y8, Y8
-	VPMADDWD    four1006400010064<>+0(SB), Y8, Y8
-	VPACKUSDW   Y8, Y2, Y2
+	VPSUBUSB    Y6, Y7, Y7
+	VPSUBUSB    Y8, Y6, Y8
+	VPOR        Y7, Y8, Y8
+	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y6, Y6
+	VPSHUFB     Y9, Y6, Y6
+	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y6, Y6
+	VPMADDWD    four1006400010064<>+0(SB), Y6, Y6
+	VPACKUSDW   Y6, Y2, Y2
 	VPMADDWD    four1271000012710<>+0(SB), Y2, Y2
-	VPMULUDQ    four5f5e100<>+0(SB), Y2, Y12
+	VPMULUDQ    four5f5e100<>+0(SB), Y2, Y10
 	VPSRLQ      $0x20, Y2, Y2
-	VPADDQ      Y12, Y2, Y2
-	VPACKSSWB   Y7, Y6, Y6
-	VPCMPEQQ    Y0, Y6, Y6
-	VPAND       Y6, Y1, Y1
-	VMOVDQU     four8000000000000000<>+0(SB), Y7
-	VBLENDVPD   Y6, Y2, Y7, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VMOVDQU     Y6, (SI)
+	VPADDQ      Y10, Y2, Y2
+	VPACKSSWB   Y8, Y4, Y10
+	VPCMPEQQ    Y0, Y10, Y10
+	VPAND       Y10, Y1, Y1
+	VMOVDQU     four8000000000000000<>+0(SB), Y11
+	VBLENDVPD   Y10, Y2, Y11, Y10
+	VMOVDQU     Y10, (SI)
 	ADDQ        $0x20, SI
 	DECQ        DI
 	JNZ         four
@@ -563,9 +562,8 @@ four:
 	SUBL        (DX), R13
 	CMPL        R13, R8
 	CMOVLHI     R8, R13
-	VMOVDQU     -16(CX)(R12*1), X3
-	VPCMPEQB    X0, X3, X4
-	VPMOVMSKB   X4, R14
+	VPCMPEQB    -16(CX)(R12*1), X0, X3
+	VPMOVMSKB   X3, R14
 	LZCNTL      R14, R14
 	SHLL        $0x05, R13
 	LEAL        -16(R13)(R14*1), R13
@@ -580,6 +578,7 @@ four:
 	MOVWLZX     (R10)(R13*2), R13
 	LEAQ        (DX)(BX*4), DX
 	SHLL        $0x06, R13
+	VMOVDQU     -16(CX)(R12*1), X3
 	VMOVDQU     (AX)(R13*1), X4
 	VMOVDQU     16(AX)(R13*1), X5
 	VMOVDQU     32(AX)(R13*1), X6
@@ -588,9 +587,7 @@ four:
 	SUBL        (DX), R13
 	CMPL        R13, R8
 	CMOVLHI     R8, R13
-	VINSERTI128 $0x01, -16(CX)(R12*1), Y3, Y3
-	VMOVDQU     -16(CX)(R12*1), X7
-	VPCMPEQB    X0, X7, X7
+	VPCMPEQB    -16(CX)(R12*1), X0, X7
 	VPMOVMSKB   X7, R14
 	LZCNTL      R14, R14
 	SHLL        $0x05, R13
@@ -606,92 +603,91 @@ four:
 	MOVWLZX     (R10)(R13*2), R13
 	LEAQ        (DX)(BX*4), DX
 	SHLL        $0x06, R13
+	VMOVDQU     -16(CX)(R12*1), X7
+	VMOVDQU     (AX)(R13*1), X8
+	VMOVDQU     16(AX)(R13*1), X9
+	VMOVDQU     32(AX)(R13*1), X10
+	MOVL        4(DX), R12
+	LEAL        (R12)(R9*1), R13
+	SUBL        (DX), R13
+	CMPL        R13, R8
+	CMOVLHI     R8, R13
+	VPCMPEQB    -16(CX)(R12*1), X0, X11
+	VPMOVMSKB   X11, R14
+	LZCNTL      R14, R14
+	SHLL        $0x05, R13
+	LEAL        -16(R13)(R14*1), R13
+	MOVL        (DX), R14
+	ADDQ        R11, R14
+	CMPQ        R14, R12
+	CMOVQHI     R12, R14
+	MOVBLZX     (CX)(R14*1), R14
+	XORL        $0x2d, R14
+	CMPL        R14, $0x01
+	ADCL        R13, R13
+	MOVWLZX     (R10)(R13*2), R13
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R13
+	VINSERTI128 $0x01, -16(CX)(R12*1), Y3, Y3
 	VINSERTI128 $0x01, (AX)(R13*1), Y4, Y4
 	VINSERTI128 $0x01, 16(AX)(R13*1), Y5, Y5
 	VINSERTI128 $0x01, 32(AX)(R13*1), Y6, Y6
-	VPCMPEQB    four2d2d2d2d2d2d2d2d<>+0(SB), Y4, Y7
-	VPSUBUSB    Y3, Y4, Y8
-	VPSUBUSB    Y5, Y3, Y9
-	VPOR        Y8, Y9, Y8
+	MOVL        4(DX), R12
+	LEAL        (R12)(R9*1), R13
+	SUBL        (DX), R13
+	CMPL        R13, R8
+	CMOVLHI     R8, R13
+	VPCMPEQB    -16(CX)(R12*1), X0, X11
+	VPMOVMSKB   X11, R14
+	LZCNTL      R14, R14
+	SHLL        $0x05, R13
+	LEAL        -16(R13)(R14*1), R13
+	MOVL        (DX), R14
+	ADDQ        R11, R14
+	CMPQ        R14, R12
+	CMOVQHI     R12, R14
+	MOVBLZX     (CX)(R14*1), R14
+	XORL        $0x2d, R14
+	CMPL        R14, $0x01
+	ADCL        R13, R13
+	MOVWLZX     (R10)(R13*2), R13
+	LEAQ        (DX)(BX*4), DX
+	SHLL        $0x06, R13
+	VINSERTI128 $0x01, -16(CX)(R12*1), Y7, Y7
+	VINSERTI128 $0x01, (AX)(R13*1), Y8, Y8
+	VINSERTI128 $0x01, 16(AX)(R13*1), Y9, Y9
+	VINSERTI128 $0x01, 32(AX)(R13*1), Y10, Y10
+	VPCMPEQB    four2d2d2d2d2d2d2d2d<>+0(SB), Y4, Y11
+	VPSUBUSB    Y3, Y4, Y4
+	VPSUBUSB    Y5, Y3, Y5
+	VPOR        Y4, Y5, Y5
 	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y3, Y3
 	VPSHUFB     Y6, Y3, Y3
 	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y3, Y3
 	VPMADDWD    four1006400010064<>+0(SB), Y3, Y3
-	MOVL        4(DX), R12
-	LEAL        (R12)(R9*1), R13
-	SUBL        (DX), R13
-	CMPL        R13, R8
-	CMOVLHI     R8, R13
-	VMOVDQU     -16(CX)(R12*1), X10
-	VPCMPEQB    X0, X10, X4
-	VPMOVMSKB   X4, R14
-	LZCNTL      R14, R14
-	SHLL        $0x05, R13
-	LEAL        -16(R13)(R14*1), R13
-	MOVL        (DX), R14
-	ADDQ        R11, R14
-	CMPQ        R14, R12
-	CMOVQHI     R12, R14
-	MOVBLZX     (CX)(R14*1), R14
-	XORL        $0x2d, R14
-	CMPL        R14, $0x01
-	ADCL        R13, R13
-	MOVWLZX     (R10)(R13*2), R13
-	LEAQ        (DX)(BX*4), DX
-	SHLL        $0x06, R13
-	VMOVDQU     (AX)(R13*1), X11
-	VMOVDQU     16(AX)(R13*1), X12
-	VMOVDQU     32(AX)(R13*1), X13
-	MOVL        4(DX), R12
-	LEAL        (R12)(R9*1), R13
-	SUBL        (DX), R13
-	CMPL        R13, R8
-	CMOVLHI     R8, R13
-	VINSERTI128 $0x01, -16(CX)(R12*1), Y10, Y10
-	VMOVDQU     -16(CX)(R12*1), X4
-	VPCMPEQB    X0, X4, X4
-	VPMOVMSKB   X4, R14
-	LZCNTL      R14, R14
-	SHLL        $0x05, R13
-	LEAL        -16(R13)(R14*1), R13
-	MOVL        (DX), R14
-	ADDQ        R11, R14
-	CMPQ        R14, R12
-	CMOVQHI     R12, R14
-	MOVBLZX     (CX)(R14*1), R14
-	XORL        $0x2d, R14
-	CMPL        R14, $0x01
-	ADCL        R13, R13
-	MOVWLZX     (R10)(R13*2), R13
-	LEAQ        (DX)(BX*4), DX
-	SHLL        $0x06, R13
-	VINSERTI128 $0x01, (AX)(R13*1), Y11, Y11
-	VINSERTI128 $0x01, 16(AX)(R13*1), Y12, Y12
-	VINSERTI128 $0x01, 32(AX)(R13*1), Y13, Y13
-	VPCMPEQB    four2d2d2d2d2d2d2d2d<>+0(SB), Y11, Y9
-	VPSUBUSB    Y10, Y11, Y14
-	VPSUBUSB    Y12, Y10, Y15
-	VPOR        Y14, Y15, Y14
-	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y10, Y10
-	VPSHUFB     Y13, Y10, Y10
-	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y10, Y10
-	VPMADDWD    four1006400010064<>+0(SB), Y10, Y10
-	VPACKUSDW   Y10, Y3, Y3
+	VPCMPEQB    four2d2d2d2d2d2d2d2d<>+0(SB), Y8, Y12
+	VPSUBUSB    Y7, Y8, Y8
+	VPSUBUSB    Y9, Y7, Y9
+	VPOR        Y8, Y9, Y9
+	VPAND       fourf0f0f0f0f0f0f0f<>+0(SB), Y7, Y7
+	VPSHUFB     Y10, Y7, Y7
+	VPMADDUBSW  four10a010a010a010a<>+0(SB), Y7, Y7
+	VPMADDWD    four1006400010064<>+0(SB), Y7, Y7
+	VPACKUSDW   Y7, Y3, Y3
 	VPMADDWD    four1271000012710<>+0(SB), Y3, Y3
-	VPMULUDQ    four5f5e100<>+0(SB), Y3, Y15
+	VPMULUDQ    four5f5e100<>+0(SB), Y3, Y13
 	VPSRLQ      $0x20, Y3, Y3
-	VPADDQ      Y15, Y3, Y3
-	VPACKSSWB   Y9, Y7, Y7
-	VPCMPEQQ    Y1, Y7, Y7
-	VPXOR       Y7, Y3, Y3
-	VPSUBQ      Y3, Y7, Y3
-	VPACKSSWB   Y14, Y8, Y7
-	VPCMPEQQ    Y1, Y7, Y7
-	VPAND       Y7, Y2, Y2
-	VMOVDQU     four8000000000000000<>+0(SB), Y8
-	VBLENDVPD   Y7, Y3, Y8, Y7
-	VPERMQ      $0xd8, Y7, Y7
-	VMOVDQU     Y7, (SI)
+	VPADDQ      Y13, Y3, Y3
+	VPACKSSWB   Y12, Y11, Y11
+	VPCMPEQQ    Y1, Y11, Y11
+	VPXOR       Y11, Y3, Y3
+	VPSUBQ      Y3, Y11, Y3
+	VPACKSSWB   Y9, Y5, Y11
+	VPCMPEQQ    Y1, Y11, Y11
+	VPAND       Y11, Y2, Y2
+	VMOVDQU     four8000000000000000<>+0(SB), Y12
+	VBLENDVPD   Y11, Y3, Y12, Y11
+	VMOVDQU     Y11, (SI)
 	ADDQ        $0x20, SI
 	DECQ        DI
 	JNZ         four

@@ -144,6 +144,7 @@ func TestDaysFromDigits(t *testing.T) {
 
 func TestFloatAgreesWithStrconv(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
+	plain := 0
 	for i := range 200_000 {
 		x := (r.Float64() - 0.5) * math.Pow10(r.IntN(22)-6)
 		if i%10 == 0 { // doubles lie closer below a power of two than above
@@ -158,9 +159,17 @@ func TestFloatAgreesWithStrconv(t *testing.T) {
 			t.Fatalf("%s is not a number", text)
 		}
 		want, _ := strconv.ParseFloat(text, 64)
+		line := []byte(strings.Repeat("1", margin) + text + "\n")
+		quick, ok := plainDouble(line, margin, uint32(len(line)-1), '.')
 		got, faithful := n.float()
+		if plain += vec.Bit(ok); ok && (quick != want || !faithful) {
+			t.Fatalf("%s reads quickly as %v (faithful: %t), want %v", text, quick, faithful, want)
+		}
 		if got != want || faithful != sameNumeral([]byte(text), strconv.AppendFloat(nil, want, 'f', -1, 64)) {
 			t.Fatalf("%s reads as %v (faithful: %t), want %v", text, got, faithful, want)
 		}
+	}
+	if plain < 50_000 {
+		t.Errorf("only %d numbers took the quick way", plain)
 	}
 }

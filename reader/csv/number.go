@@ -181,12 +181,7 @@ func (n *number) scaled(t vec.Type) (vec.Int128, bool) {
 func (n *number) float() (x float64, faithful bool) {
 	const exactPowers = 22
 	if n.digits < mantissaDigits && n.places >= 0 && n.places <= exactPowers {
-		power := math.Pow10(n.places)
-		x, faithful = float64(int64(n.mantissa))/power, n.digits <= doubleDigits
-		if !faithful {
-			x, faithful = refine(x, int64(n.mantissa), power)
-		}
-		if faithful {
+		if x, faithful = quotient(int64(n.mantissa), n.places); faithful {
 			return math.Copysign(x, -float64(vec.Bit(n.negative))+0.5), true
 		}
 	}
@@ -194,22 +189,6 @@ func (n *number) float() (x float64, faithful bool) {
 	plain := n.appendPlain(written[:0])
 	x, _ = strconv.ParseFloat(vec.AsString(plain), 64) // out of range gives an infinity
 	return x, n.hasExponent || sameNumeral(plain, strconv.AppendFloat(printed[:0], x, 'f', -1, 64))
-}
-
-// refine corrects x, an estimate of mantissa/power, and reports whether the result
-// is certainly the nearest double, with mantissa its shortest digits. Errors are
-// measured exactly, by fused multiplication, in units of the last digit.
-func refine(x float64, mantissa int64, power float64) (float64, bool) {
-	const slack = 1e-6
-	high := float64(mantissa)
-	low := float64(mantissa - int64(high))
-	x += (math.FMA(-x, power, high) + low) / power
-	off := math.FMA(-x, power, high) + low
-	bits := math.Float64bits(x)
-	reach := (math.Float64frombits(bits+1) - x) * power / 2 // of the numbers that round to x
-	aboveShorter := float64(mantissa%10) - off
-	return x, bits<<12 != 0 && math.Abs(off) < min(reach, 0.5)-slack &&
-		min(aboveShorter, 10-aboveShorter) > reach+slack
 }
 
 // sameNumeral reports whether two plain numerals differ only in zeros that say nothing.

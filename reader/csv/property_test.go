@@ -103,6 +103,12 @@ func TestRandomTablesReadBack(t *testing.T) {
 			file, want = file+write(row), append(want, cells)
 		}
 		s := setup{options, 1 + r.IntN(4), 1 + r.IntN(100), 1 << r.IntN(14), 8 + r.Int64N(1<<r.IntN(13))}
+		if seed%20 == 0 { // long enough for the kernels of large files
+			body := strings.TrimPrefix(file, write(header))
+			times := leastSplitBytes / len(body)
+			file, want = file+strings.Repeat(body, times), slices.Repeat(want, times+1)
+			s.batchRows, s.splitBytes = 0, 0
+		}
 		stored := file
 		if r.IntN(5) == 0 {
 			stored = gzipped(file)
