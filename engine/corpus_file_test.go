@@ -2,6 +2,7 @@ package engine
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -65,7 +66,7 @@ func readCorpusFile(t *testing.T, path string) (cases []*corpusCase) {
 func writeCorpusFile(t *testing.T, path string, cases []*corpusCase) {
 	var blocks []string
 	for _, c := range cases {
-		lines := append(c.preamble, c.sql)
+		lines := slices.Concat(c.preamble, []string{c.sql})
 		section := func(heading string, content []string) {
 			if content != nil {
 				lines = append(append(lines, heading), content...)

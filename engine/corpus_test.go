@@ -36,6 +36,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -180,7 +181,7 @@ func TestCorpusUnderWriteFaults(t *testing.T) {
 	errFull := errors.New("the disk is full")
 	eachCorpusFile(t, func(t *testing.T, path string, cases []*corpusCase) {
 		temp := t.TempDir()
-		target := filepath.Join(temp, "out.csv")
+		target, spills := filepath.Join(temp, "out.csv"), 0
 		for _, c := range cases {
 			for step := int64(1); c.rows != nil; step++ {
 				var writes atomic.Int64
@@ -197,13 +198,18 @@ func TestCorpusUnderWriteFaults(t *testing.T) {
 					}
 					break
 				}
-				if _, named := errors.AsType[*exec.FileError](got.err); !named || !errors.Is(got.err, errFull) {
+				if fault, named := errors.AsType[*exec.FileError](got.err); !named || !errors.Is(got.err, errFull) {
 					t.Errorf("%swant the fault, with a path; got %v", where, got.err)
+				} else if fault.Path == temp {
+					spills++
 				}
 				if left, err := os.ReadDir(temp); err != nil || len(left) > 0 {
 					t.Fatalf("%sleft behind: %v %v", where, left, err)
 				}
 			}
+		}
+		if aboutSinks := regexp.MustCompile(`joins|grouping|ordering|windows`); aboutSinks.MatchString(path) && spills == 0 {
+			t.Error("no write to a spill file was failed")
 		}
 	})
 }

@@ -63,7 +63,7 @@ func (s *scope) byKind(e sql.Expr) (*expr.Expr, error) {
 	case *sql.Quantified:
 		return s.quantified(e)
 	case *sql.Row:
-		return nil, sql.Errorf(e.Pos, "a row of values is only supported in comparisons and IN")
+		return nil, sql.Errorf(e.Pos, "a row of values is only supported in comparisons, IN, and count(DISTINCT ...) without OVER")
 	case *sql.List, *sql.Struct:
 		return nil, sql.Errorf(e.Position(), "lists and structs are only supported as arguments of read_csv and read_parquet")
 	}

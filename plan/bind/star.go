@@ -82,7 +82,8 @@ func (s *scope) star(star *sql.Star) ([]*item, error) {
 	kept := func(clauseName string, name sql.Ident) (*item, error) {
 		found := listed.names.named(name.Name)
 		if found == nil {
-			return nil, sql.Errorf(name.Pos, "%s names the unknown column %q%s", clauseName, name.Name, suggest(name.Name, columnNames(all), ""))
+			others := slices.DeleteFunc(slices.Clone(all), func(c *column) bool { return excluded[c] })
+			return nil, sql.Errorf(name.Pos, "%s names the unknown column %q%s", clauseName, name.Name, suggest(name.Name, columnNames(others), ""))
 		}
 		return found[0], nil
 	}
