@@ -4,8 +4,8 @@
 // as little as it can. Workers read cache-sized byte ranges (pass.go) and find the
 // ends of all fields 64 bytes at a time (marker.go); text that is too irregular for
 // that is rewritten field by field (dialect.go). The columns in use are then
-// converted one at a time, their usual spellings without a branch (shape.go), and
-// text is never copied.
+// converted one at a time, in bulk where they follow the column's habit (habit.go,
+// shape.go), and text is never copied.
 //
 // A column's type is that of all its rows. The first rows give evidence
 // (evidence.go) for a reading (verdict.go), and converting is also checking: a

@@ -99,7 +99,7 @@ func (s *source) describe() string {
 	if l == nil {
 		return "empty"
 	}
-	text := l.dialect.String()
+	text := l.String()
 	add := func(applies bool, fact any) {
 		if applies {
 			text += fmt.Sprint(", ", fact)

@@ -39,6 +39,8 @@ func (r *reading) learn(f *fields, row int, o *options) habit {
 		numbers.scale = doubleDigits - numbers.whole
 		loose := numbers.looseShape()
 		return habit{shape: loose, numbers: numbers, loose: loose}
+	case r.Kind == vec.Integer:
+		numbers.whole = 9 // digits that always fit
 	case r.Kind != vec.BigInt:
 		return habit{}
 	}
@@ -51,17 +53,17 @@ var usualClock = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (r *reading) learnMoment(d dress, text string, formats []string) habit {
-	const dateBytes = len("2024-01-31")
+	const dateBytes, marks = len("2024-01-31"), "-/."
 	if len(text) < dateBytes {
 		return habit{}
 	}
 	var format string
 	switch first, second := text[4:5], text[2:3]; {
-	case strings.Contains("-/.", first):
+	case strings.ContainsAny(first, marks):
 		format = "%Y" + first + "%m" + first + "%d"
-	case strings.Contains("-/.", second) && r.order == dayFirst:
+	case strings.ContainsAny(second, marks) && r.order == dayFirst:
 		format = "%d" + second + "%m" + second + "%Y"
-	case strings.Contains("-/.", second) && r.order == monthFirst:
+	case strings.ContainsAny(second, marks) && r.order == monthFirst:
 		format = "%m" + second + "%d" + second + "%Y"
 	default:
 		return habit{}

@@ -63,6 +63,7 @@ func TestHabitsAgreeWithReadings(t *testing.T) {
 			templates string // n stands for a digit other than 0, and # for any
 		}{
 			{number(vec.BigInt.Type(), '.'), "#|n#|n#########|-n##"},
+			{reading{Type: vec.Integer.Type(), point: '.', declared: true}, "#|n########|-n##"},
 			{number(vec.DecimalType(18, 2), '.'), "n###.##|#.##|#.##|#.##"},
 			{number(vec.DecimalType(7, 3), ','), "n#,###|-#,#|n###|-n###,##"},
 			{number(vec.Double.Type(), '.'), "n#.#######|-n#.#####|#.##########|n"},

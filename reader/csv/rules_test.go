@@ -33,7 +33,7 @@ func TestColumnTypes(t *testing.T) {
 		{"true|FALSE", "BOOLEAN|true|false"},
 		{"true|1", text},
 		{"true|untrue", text},
-		{"false|alse", text},
+		{"false|falsy", text},
 		{"2|0.5|-1.25|.5", "DECIMAL(18,2)|2.00|0.50|-1.25|0.50"},
 		{"1.234|2.345", "DECIMAL(18,3)|1.234|2.345"},
 		{"0.5|123456789012345678.5", "DECIMAL(38,1)|0.5|123456789012345678.5"},
