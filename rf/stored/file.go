@@ -131,11 +131,14 @@ func (c column) parse() (rf.Range, error) {
 	r := rf.EmptyRange(t)
 	r.Values = !c.Empty
 	for bound, text := range map[*vec.Value]*string{&r.Min: c.Min, &r.Max: c.Max} {
-		if ok := true; text != nil {
-			if *bound, ok = vec.Parse(*text, t); !ok {
-				return r, errDamaged
-			}
+		if text == nil {
+			continue
 		}
+		value, ok := vec.Parse(*text, t)
+		if !ok {
+			return r, errDamaged
+		}
+		*bound = value
 	}
 	return r, nil
 }
