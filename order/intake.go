@@ -70,7 +70,8 @@ func (in *intake) seal(keys []key) error {
 		return err
 	}
 	used, _ := in.rows.bytes()
-	r := in.newRun(src, order, max(len(order)/blocksPerRun, minBlockRows), (used+in.textBytes)/int64(src.N))
+	rowBytes := (used + in.textBytes) / int64(src.N)
+	r := in.newRun(src, order, in.blockRows(len(order), rowBytes), rowBytes)
 	// The runs stay while the stages after the sort need memory of their own.
 	kept := in.runBytes + in.text.Bytes() + used
 	if !in.spilling && kept > minWorkBytes && (kept > in.ctx.Memory.Limit/2/int64(in.ctx.Threads) || !in.memory.Resize(in.bytes()+used)) {

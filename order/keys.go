@@ -67,7 +67,8 @@ func (s *shape) valueKeys() []key { return s.keys[:len(s.keys)-1] }
 func compareRows(keys []key, a *vec.Batch, i int, b *vec.Batch, j int) int {
 	for _, k := range keys {
 		x, y := a.Cols[k.col], b.Cols[k.col]
-		sign, reversed := 0, k.descending
+		var sign int
+		reversed := k.descending
 		switch xNull, yNull := isNull(x, i), isNull(y, j); {
 		case xNull || yNull:
 			sign, reversed = vec.Bit(xNull)-vec.Bit(yNull), k.nullsFirst

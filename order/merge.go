@@ -29,12 +29,14 @@ func (s *sorter) newMerge(runs []*run, extraRowBytes int64) (*merge, error) {
 	var owners []*run
 	var rows, oneBlockEach int
 	for _, r := range runs {
-		m.fences.append(&r.fences.Batch)
+		m.fences.borrow(&r.fences.Batch)
 		for range r.fences.N {
 			owners = append(owners, r)
 		}
 		rows, oneBlockEach = rows+r.fences.N*r.blockRows, oneBlockEach+r.blockRows
 	}
+	_, held := m.fences.bytes()
+	s.reserve().Resize(held)
 	const minPageRows = 1 << 12
 	pageRows := max(min(rows/(2*s.ctx.Threads), cachedRows/2), minPageRows, 2*oneBlockEach)
 	if rows <= pageRows && len(runs) == 1 && runs[0].rows != nil {

@@ -74,10 +74,14 @@ type run struct {
 	blocks []exec.Block
 }
 
-const (
-	blocksPerRun = 512
-	minBlockRows = 16
-)
+const blocksPerRun = 512
+
+// blockRows returns the length of a new run's blocks. Short ones let more runs merge
+// at once, but each has a fence that stays in memory, and is a read of its own.
+func (s *sorter) blockRows(rows int, rowBytes int64) int {
+	const leastRows, enoughRows, fanIn = 16, cachedRows / blocksPerRun, 48
+	return max(rows/blocksPerRun, int(min(s.workBytes/fanIn/rowBytes, enoughRows)), leastRows)
+}
 
 // bytes returns the memory held.
 func (r *run) bytes() int64 {

@@ -119,8 +119,14 @@ func TestFaultsAndInterruptsEndCleanly(t *testing.T) {
 	batches, x := numbers(20_000, scrambled)
 	errFull := errors.New("the disk is full")
 	for name, start := range breakers(t, x) {
+		var total atomic.Int64
+		clean := &exec.Context{Context: t.Context(), Threads: 3, BatchRows: 64, Memory: &exec.Budget{Limit: 1}, TempDir: t.TempDir()}
+		clean.WriteFault = func() error { total.Add(1); return nil }
+		if err := drive(clean, start(clean), batches, discard); err != nil {
+			t.Fatal(err)
+		}
 		// The later writes are those of merges.
-		for _, writes := range []int64{1, 500, 1500, 2400} {
+		for _, writes := range []int64{1, total.Load() / 4, total.Load() * 3 / 4} {
 			for _, want := range []error{errFull, context.Canceled} {
 				cancellable, cancel := context.WithCancel(t.Context())
 				var written atomic.Int64

@@ -61,7 +61,7 @@ func (t *textStore) append(to *vec.Column, column int, src *vec.Vector) (length 
 // in the stage that uses them. The result only keeps the compiler from dropping the reads.
 //
 //go:noinline
-func touchText(b *vec.Batch) (sum byte) {
+func touchText(b *vec.Batch) (sum byte) { //nolint:unparam // see above
 	for _, col := range b.Cols {
 		if col.Stored() != vec.Str {
 			continue
