@@ -49,11 +49,11 @@ const (
 )
 
 // compare runs by itself a query that differed in a script, and shrinks and records it.
-func (b *batch) compare(t trial, s setting) {
+func (b *batch) compare(t trial, s setting, inScript string) {
 	query := t.query
 	d := b.judge(query.String(), s, t.want)
 	if d.kind == "" {
-		b.record(difference{kind: "differs only in a script, or only sometimes"}, query.String(), filepath.Join(b.dir, s.format), s.flags)
+		b.record(difference{"differs only in a script, or only sometimes", inScript}, query.String(), filepath.Join(b.dir, s.format), s.flags)
 		return
 	}
 	// A message tells its fault from others at once. A wrong result does so only when shrunk.
@@ -143,7 +143,8 @@ func (b *batch) judge(sql string, s setting, want *answer.Answer) difference {
 var crashSigns = regexp.MustCompile(`(?i)panic|goroutine \d|runtime error|internal error|fatal error`)
 
 func (b *batch) runRFQ(sql, dir, flags string) (string, difference) {
-	result, err := program.Command{Args: append([]string{b.rfq, "--dir", dir}, strings.Fields(flags)...), Stdin: sql, Timeout: timeout}.Output()
+	limit := timeout + time.Duration(strings.Count(sql, separator))*timeout/4
+	result, err := program.Command{Args: append([]string{b.rfq, "--dir", dir}, strings.Fields(flags)...), Stdin: sql, Timeout: limit}.Output()
 	failure, exited := errors.AsType[*program.Failure](err)
 	switch {
 	case err == nil:

@@ -52,13 +52,14 @@ func (b *batch) runScript(trials []trial, s setting) []trial {
 	}
 	for i, t := range trials {
 		result, rest, finished := strings.Cut(output, separatorOutput)
-		if output = rest; finished && t.want.Check(result) == nil {
-			b.found.agreed()
-		} else {
-			b.compare(t, s)
-		}
-		if !finished {
+		if output = rest; !finished {
+			b.compare(t, s, d.detail)
 			return trials[i+1:]
+		}
+		if err := t.want.Check(result); err != nil {
+			b.compare(t, s, err.Error())
+		} else {
+			b.found.agreed()
 		}
 	}
 	return nil

@@ -61,7 +61,7 @@ func (s *scope) orderTerm(e sql.Expr) (*expr.Expr, error) {
 		return it.value, nil
 	}
 	value, err := s.expr(e)
-	if err == nil && value.Op == expr.OpConst && isText(value) {
+	if _, isLiteral := e.(*sql.Literal); err == nil && isLiteral && isText(value) {
 		return nil, sql.Errorf(e.Position(), "%s a piece of text has no effect%s", s.clause.name, s.quotesHint(value))
 	}
 	return value, err
