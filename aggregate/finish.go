@@ -32,7 +32,7 @@ func exactTotal(states []*vec.Vector, out *vec.Vector) error {
 	}
 	limit := vec.Pow10[vec.MaxPrecision]
 	for _, sum := range sums.I128[:sums.N] {
-		if out.Type.Kind == vec.Decimal && !(sum.Less(limit) && limit.Neg().Less(sum)) {
+		if out.Type.Kind == vec.Decimal && (!sum.Less(limit) || !limit.Neg().Less(sum)) {
 			return errSumOverflow
 		}
 	}

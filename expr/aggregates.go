@@ -102,7 +102,8 @@ func bindCountIf(args []*Expr) (*Expr, error) {
 }
 
 func bindTotal(args []*Expr) (*Expr, error) {
-	x, err := args[0], error(nil)
+	x := args[0]
+	var err error
 	switch x.Type.Kind {
 	case vec.Interval:
 		return likeFirst(args)

@@ -8,12 +8,11 @@ import (
 
 // lister generates a function that does what csv.positionsPortable does. block
 // writes the positions of one mask and advances out; tail adds code that it jumps to.
-func lister(name, more string, start func(offset Mem) (block func(mask Mem, out Register), tail func())) {
+func lister(name, more string, start func(offset Register) (block func(mask Mem, out Register), tail func())) {
 	TEXT(name, NOSPLIT, "func(masks *uint64, blocks int, offset uint32, out *uint32"+more+") int")
 	Pragma("noescape")
 	masks, blocks, out := Load(Param("masks"), GP64()), Load(Param("blocks"), GP64()), Load(Param("out"), GP64())
-	offset, _ := Param("offset").Resolve()
-	block, tail := start(offset.Addr)
+	block, tail := start(Load(Param("offset"), GP32()))
 	Label("block")
 	block(Mem{Base: masks}, out)
 	ADDQ(U8(8), masks)
@@ -29,9 +28,10 @@ func lister(name, more string, start func(offset Mem) (block func(mask Mem, out 
 
 // positionsAVX2 looks up 16 bits at a time, since it is the unaligned stores that take the time.
 func positionsAVX2() {
-	lister("positionsAVX2", ", table *[1 << 16]uint64", func(first Mem) (func(Mem, Register), func()) {
+	lister("positionsAVX2", ", table *[1 << 16]uint64", func(first Register) (func(Mem, Register), func()) {
 		table, offset, step, halfStep := Load(Param("table"), GP64()), YMM(), YMM(), YMM()
-		VPBROADCASTD(first, offset)
+		VMOVD(first, offset.AsX())
+		VPBROADCASTD(offset.AsX(), offset)
 		VPBROADCASTD(ConstData("sixteen", U32(16)), step)
 		VPSRLD(U8(1), step, halfStep)
 		write := func(bits, count GPVirtual, out Register, step VecVirtual) {
@@ -75,14 +75,15 @@ func positionsAVX2() {
 }
 
 func positionsAVX512() {
-	lister("positionsAVX512", "", func(first Mem) (func(Mem, Register), func()) {
+	lister("positionsAVX512", "", func(first Register) (func(Mem, Register), func()) {
 		iota, offset, step := ZMM(), ZMM(), ZMM()
 		positions := GLOBL("positions", RODATA|NOPTR)
 		for i := range 8 {
 			DATA(8*i, U64(0x0706050403020100+0x0808080808080808*uint64(i)))
 		}
 		VMOVDQU64(positions, iota)
-		VPBROADCASTD(first, offset)
+		VMOVD(first, offset.AsX())
+		VPBROADCASTD(offset.AsX(), offset)
 		VPBROADCASTD(ConstData("blockBytes", U32(64)), step)
 		return func(mask Mem, out Register) {
 			selected, packed, wide, count := K(), ZMM(), ZMM(), GP64()

@@ -25,7 +25,7 @@ func CompileTimeFormat(format string) (TimeFormat, error) {
 		size := strings.IndexByte(rest+"%", '%')
 		if size == 0 {
 			size = min(len(rest), 2+vec.Bit(strings.HasPrefix(rest, "%-")))
-			if size == 1 || !strings.Contains("aAwudebhBmyYGHIpMSfgnzZjUWV%", rest[size-1:size]) {
+			if size == 1 || strings.IndexByte("aAwudebhBmyYGHIpMSfgnzZjUWV%", rest[size-1]) < 0 {
 				return f, fmt.Errorf("the format '%s' has the unknown directive %s", format, strings.ToValidUTF8(rest[:size], ""))
 			}
 		}

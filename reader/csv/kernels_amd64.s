@@ -213,50 +213,52 @@ TEXT ·positionsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         masks+0(FP), AX
 	MOVQ         blocks+8(FP), CX
 	MOVQ         out+24(FP), DX
-	MOVQ         table+32(FP), BX
-	VPBROADCASTD offset+16(FP), Y0
+	MOVL         offset+16(FP), BX
+	MOVQ         table+32(FP), SI
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
 	VPBROADCASTD sixteen<>+0(SB), Y1
 	VPSRLD       $0x01, Y1, Y2
 
 block:
-	MOVWLZX   (AX), SI
-	POPCNTL   SI, DI
+	MOVWLZX   (AX), BX
+	POPCNTL   BX, DI
 	CMPL      DI, $0x08
 	JA        crowded0
-	VPMOVZXBD (BX)(SI*8), Y3
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y1, Y0, Y0
 
 written0:
-	MOVWLZX   2(AX), SI
-	POPCNTL   SI, DI
+	MOVWLZX   2(AX), BX
+	POPCNTL   BX, DI
 	CMPL      DI, $0x08
 	JA        crowded1
-	VPMOVZXBD (BX)(SI*8), Y3
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y1, Y0, Y0
 
 written1:
-	MOVWLZX   4(AX), SI
-	POPCNTL   SI, DI
+	MOVWLZX   4(AX), BX
+	POPCNTL   BX, DI
 	CMPL      DI, $0x08
 	JA        crowded2
-	VPMOVZXBD (BX)(SI*8), Y3
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y1, Y0, Y0
 
 written2:
-	MOVWLZX   6(AX), SI
-	POPCNTL   SI, DI
+	MOVWLZX   6(AX), BX
+	POPCNTL   BX, DI
 	CMPL      DI, $0x08
 	JA        crowded3
-	VPMOVZXBD (BX)(SI*8), Y3
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -274,16 +276,16 @@ written3:
 	RET
 
 crowded0:
-	MOVBLZX   (AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   (AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   1(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   1(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -291,16 +293,16 @@ crowded0:
 	JMP       written0
 
 crowded1:
-	MOVBLZX   2(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   2(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   3(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   3(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -308,16 +310,16 @@ crowded1:
 	JMP       written1
 
 crowded2:
-	MOVBLZX   4(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   4(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   5(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   5(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -325,16 +327,16 @@ crowded2:
 	JMP       written2
 
 crowded3:
-	MOVBLZX   6(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   6(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   7(AX), SI
-	POPCNTL   SI, DI
-	VPMOVZXBD (BX)(SI*8), Y3
+	MOVBLZX   7(AX), BX
+	POPCNTL   BX, DI
+	VPMOVZXBD (SI)(BX*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -350,8 +352,10 @@ TEXT ·positionsAVX512(SB), NOSPLIT, $0-40
 	MOVQ         masks+0(FP), AX
 	MOVQ         blocks+8(FP), CX
 	MOVQ         out+24(FP), DX
+	MOVL         offset+16(FP), BX
 	VMOVDQU64    positions<>+0(SB), Z0
-	VPBROADCASTD offset+16(FP), Z1
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Z1
 	VPBROADCASTD blockBytes<>+0(SB), Z2
 
 block:
