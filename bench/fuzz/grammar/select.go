@@ -142,6 +142,9 @@ func (g *generator) shorthand(classes []class, outer []column) *Node {
 // grouping returns the GROUP BY and HAVING clauses, and the scope of the groups.
 func (g *generator) grouping(rows scope) (*Node, scope) {
 	keys := several(g, 0, 3, func() column { return g.key(rows) })
+	if len(keys) == 0 && len(rows.outer) > 0 { // DuckDB can lose a correlated total, except in the form of scalarSubquery.
+		keys = append(keys, g.key(rows))
+	}
 	groups := scope{columns: keys, outer: rows.outer, grouped: &rows}
 	var nodes []*Node
 	for _, key := range keys {
