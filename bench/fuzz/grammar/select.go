@@ -61,7 +61,7 @@ func (g *generator) subquery(classes []class, outer []column) *Node {
 	g.subqueries--
 	var body *Node
 	switch {
-	case g.chance(12):
+	case g.chance(12): //nolint:gocritic // each call draws anew
 		body = g.setOperation(classes, outer)
 	case g.chance(12):
 		body = g.shorthand(classes, outer)
