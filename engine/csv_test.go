@@ -80,8 +80,8 @@ func TestOddRowAnywhere(t *testing.T) {
 				} {
 					got := queryFiles(t, query, files...)
 					if c.fault != "" {
-						file := files[min(1, len(files)-1)]
-						want = fmt.Sprintf(".csv, line %d: %s", strings.Count(file[:strings.Index(file, odd)], "\n")+1, c.fault)
+						above, _, _ := strings.Cut(files[min(1, len(files)-1)], odd)
+						want = fmt.Sprintf(".csv, line %d: %s", strings.Count(above, "\n")+1, c.fault)
 					}
 					if got != want && (c.fault == "" || !strings.Contains(got, want)) {
 						t.Errorf("%s, %s:\n got %.200q\nwant %.200q", place, query, got, want)

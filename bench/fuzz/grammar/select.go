@@ -61,9 +61,9 @@ func (g *generator) subquery(classes []class, outer []column) *Node {
 	g.subqueries--
 	var body *Node
 	switch {
-	case g.chance(12): //nolint:gocritic // each call draws anew
-		body = g.setOperation(classes, outer)
 	case g.chance(12):
+		body = g.setOperation(classes, outer)
+	case g.chance(12): //nolint:gocritic // each call draws anew
 		body = g.shorthand(classes, outer)
 	default:
 		body, _ = g.block(classes, outer)
