@@ -16,6 +16,7 @@ type scanState struct {
 	static   []*reader.Condition
 	stored   []storedFilter
 	files    int
+	started  bool
 	weight   float64 // in the statement's progress
 }
 
@@ -47,16 +48,27 @@ func (r *runner) compileScan(n *plan.Scan, want layout) flow {
 	}
 	return func(to consumer) error {
 		ranked := static
+		scan.started = true
 		if r.pushesDown() {
 			ranked = slices.Concat(static, r.runtimeConditions(n, fields))
 		}
-		source, err := n.Table.Scan(r.ctx, fields(want), inOrder(ranked), &scan.counters)
+		source, err := n.Table.Scan(r.ctx, fields(want), r.readLater(n.Table), inOrder(ranked), &scan.counters)
 		if err != nil {
 			return err
 		}
 		scan.files = source.Files
 		return source.Close(r.pipe(source, &state.Counters, to))
 	}
+}
+
+// readLater returns the columns of a table that scans yet to start will read.
+func (r *runner) readLater(table *reader.Table) (fields []int) {
+	for _, scan := range r.scans {
+		if !scan.started && scan.node.Table == table {
+			fields = append(fields, scan.node.Fields...)
+		}
+	}
+	return fields
 }
 
 func inOrder(ranked []rankedCondition) (conditions []*reader.Condition) {

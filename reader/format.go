@@ -68,6 +68,7 @@ type Profile struct {
 type Request struct {
 	Files      []int // positions in the format's list, ascending
 	Columns    []int // that Blocks may be asked for
+	Again      []int // columns that a later scan of the statement will read
 	Conditions []*Condition
 	Counters   *ScanCounters
 }

@@ -17,10 +17,10 @@ type Scan struct {
 	splits     Splits
 }
 
-// Scan starts a scan for the output columns. The conditions are tried in the
-// order given until their worth is known, and none may depend on another to keep it from failing.
-func (t *Table) Scan(ctx *exec.Context, output []int, conditions []*Condition, counters *ScanCounters) (*Scan, error) {
-	request := &Request{Counters: counters}
+// Scan starts a scan for the output columns, and again is Request.Again. The conditions are tried
+// in the order given until their worth is known, and none may depend on another to keep it from failing.
+func (t *Table) Scan(ctx *exec.Context, output, again []int, conditions []*Condition, counters *ScanCounters) (*Scan, error) {
+	request := &Request{Again: again, Counters: counters}
 	used := slices.Clone(output)
 	for _, c := range conditions {
 		used = append(used, c.Columns...)

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // Filter is a finished runtime filter.
@@ -141,10 +142,14 @@ type matcher struct {
 	keys       vec.Keys
 	hashed     []uint64
 	sel, found []uint32
+	inVain     int // tries of missesWhole since it last held
 }
 
 func (m *matcher) Match(b *vec.Batch) ([]uint32, error) {
 	keys := m.keys.Of(b.Cols)
+	if m.missesWhole(keys[0]) {
+		return nil, nil
+	}
 	m.sel = vec.Resize(m.sel, b.N)
 	if m.bloom != nil || m.list != nil {
 		m.hashed = vec.Resize(m.hashed, b.N)
@@ -163,6 +168,20 @@ func (m *matcher) Match(b *vec.Batch) ([]uint32, error) {
 		sel = m.Ranges[0].selectValues(m.sel, key)
 	}
 	return m.Ranges[0].settleNulls(sel, keys[0]), nil
+}
+
+// missesWhole reports whether a batch lies between two keys, as most do when few keys meet a sorted file.
+func (m *matcher) missesWhole(key *vec.Vector) bool {
+	const patience = 16
+	if m.sorted == nil || m.inVain > patience || key.Stored() != vec.I64 || key.Nulls != nil || key.N == 0 {
+		return false
+	}
+	least, greatest := simd.Extremes(key.I64[:key.N])
+	if m.inVain++; m.sorted.overlaps(vec.Value{Type: key.Type, I64: least}, vec.Value{Type: key.Type, I64: greatest}) {
+		return false
+	}
+	m.inVain = 0
+	return true
 }
 
 // matchBloom leaves the ranges to skip pages and row groups: per row they would remove little more.

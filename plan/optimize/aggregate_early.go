@@ -43,7 +43,7 @@ func operands(call *expr.Aggregate) []*expr.Expr {
 func (o *optimizer) splitAggregate(whole *plan.Aggregate) plan.Node {
 	g := newJoinGraph()
 	conditions := g.collect(whole.Input)
-	if len(g.relations) > maxRelations || slices.ContainsFunc(g.relations, func(r *relation) bool { return r.attach != nil }) {
+	if g.tooLarge() || slices.ContainsFunc(g.relations, func(r *relation) bool { return r.attach != nil }) {
 		return nil
 	}
 	o.link(g, conditions, nil)

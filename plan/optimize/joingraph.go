@@ -25,7 +25,11 @@ type joinGraph struct {
 	classes    [][]member                   // columns that must all be equal
 	computed   map[expr.ColumnID]*expr.Expr // by the projections in the stretch
 	owner      map[expr.ColumnID]int
+	overgrown  bool // computed is incomplete, since its expressions grew too large
 }
+
+// tooLarge reports whether the stretch has to keep its order.
+func (g *joinGraph) tooLarge() bool { return g.overgrown || len(g.relations) > maxRelations }
 
 func newJoinGraph() *joinGraph {
 	return &joinGraph{computed: map[expr.ColumnID]*expr.Expr{}, owner: map[expr.ColumnID]int{}}
@@ -88,8 +92,11 @@ func (g *joinGraph) collect(n plan.Node) (conditions []*expr.Expr) {
 		conditions = g.collect(n.Input)
 		return append(conditions, substituteAll(n.Conditions, g.computed)...)
 	case *plan.Project:
-		conditions = g.collect(n.Input)
-		maps.Copy(g.computed, definitions(n.Columns, substituteAll(n.Exprs, g.computed)))
+		if conditions = g.collect(n.Input); !g.overgrown {
+			exprs := substituteAll(n.Exprs, g.computed)
+			g.overgrown = slices.ContainsFunc(exprs, isOvergrown)
+			maps.Copy(g.computed, definitions(n.Columns, exprs))
+		}
 	case *plan.Join:
 		if conditions = g.collect(n.Left); n.Kind == plan.Inner {
 			conditions = append(conditions, g.collect(n.Right)...)

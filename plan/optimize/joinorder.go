@@ -35,7 +35,7 @@ func (o *optimizer) orderBelow(place *plan.Node, carried []bool) {
 	if _, isProject := n.(*plan.Project); !isProject {
 		conditions = g.collect(n)
 	}
-	if len(g.relations) < 2 || len(g.relations) > maxRelations {
+	if len(g.relations) < 2 || g.tooLarge() {
 		for _, input := range n.Inputs() {
 			o.orderBelow(input, carried)
 		}

@@ -27,6 +27,7 @@ type table struct {
 	files   []*file
 	columns []reader.Column
 	rows    int64
+	cache   *pageCache
 
 	mu       sync.Mutex
 	profiles map[int]reader.Profile
@@ -47,7 +48,7 @@ func Open(ctx *exec.Context, files []*reader.File, options map[string]reader.Opt
 	if err := applyOptions(&schemas, options); err != nil {
 		return nil, err
 	}
-	t := &table{files: make([]*file, len(files)), profiles: map[int]reader.Profile{}, samples: map[int]*vec.Vector{}}
+	t := &table{cache: newPageCache(ctx), files: make([]*file, len(files)), profiles: map[int]reader.Profile{}, samples: map[int]*vec.Vector{}}
 	err := ctx.Parallel(len(files), func(_, i int) error {
 		handle, err := files[i].Open()
 		if err != nil {

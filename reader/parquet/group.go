@@ -25,7 +25,7 @@ type openColumn struct {
 }
 
 func (t *table) newGroupReader(bytesRead *atomic.Int64) *groupReader {
-	return &groupReader{table: t, in: input{counted: bytesRead}, columns: make([]openColumn, len(t.columns))}
+	return &groupReader{table: t, in: input{counted: bytesRead, cache: t.cache}, columns: make([]openColumn, len(t.columns))}
 }
 
 // enter moves to a row group. Staying in one keeps its pages and dictionaries, for later rows.
@@ -85,7 +85,7 @@ func (r *groupReader) column(col int) (columnReader, error) {
 			flat = flatReaders.Get().(*flatReader)
 		}
 		flat.reset(&r.in, chunk, as)
-		flat.scratch, flat.loadedTo, open.columnReader = &r.scratch, 0, flat
+		flat.col, flat.scratch, flat.loadedTo, open.columnReader = col, &r.scratch, 0, flat
 	default:
 		nested, err := newNestedReader(&r.in, r.group, node, as)
 		if err != nil {

@@ -11,7 +11,8 @@ import (
 // leafReader reads the values of a chunk, leaving their levels to its user.
 type leafReader struct {
 	pageReader
-	as vec.Type // that values are widened to
+	col int      // the table's; -1 for a leaf of a nested column
+	as  vec.Type // that values are widened to
 
 	// Of the loaded page.
 	data     []byte
@@ -28,7 +29,7 @@ type leafReader struct {
 
 func (r *leafReader) reset(in *input, chunk meta.Chunk, as vec.Type) {
 	r.pageReader.reset(in, chunk)
-	r.as, r.dict = as, nil
+	r.col, r.as, r.dict = -1, as, nil
 }
 
 // release gives up the large buffers.
@@ -44,10 +45,11 @@ func (r *leafReader) loadPage() (repetition, definition decode.Hybrid, values []
 			return
 		}
 	}
-	if r.data, err = r.load(&r.page, r.data); err != nil {
+	data, err := r.fetch(&r.page, &r.data)
+	if err != nil {
 		return
 	}
-	return decode.SplitPage(&r.page.PageHeader, r.chunk.Leaf, r.data)
+	return decode.SplitPage(&r.page.PageHeader, r.chunk.Leaf, data)
 }
 
 func (r *leafReader) startValues(data []byte, count int) (err error) {
@@ -97,10 +99,11 @@ func (r *leafReader) loadDictionary() (err error) {
 	case p.body == 0 || p.Encoding != format.Plain && p.Encoding != meta.PlainDictionary:
 		return meta.Damaged("a coded page has no PLAIN dictionary")
 	}
-	if r.dictionaryData, err = r.load(p, r.dictionaryData); err != nil {
+	data, err := r.fetch(p, &r.dictionaryData)
+	if err != nil {
 		return err
 	}
-	if err := r.startPlain(format.Plain, r.dictionaryData, p.Values); err != nil {
+	if err := r.startPlain(format.Plain, data, p.Values); err != nil {
 		return err
 	}
 	r.entries.Reset(r.as, p.Values+1) // makes room
@@ -111,7 +114,7 @@ func (r *leafReader) loadDictionary() (err error) {
 		if err != nil {
 			return err
 		}
-		// Text that was not spelled on the way lies in dictionaryData, which lasts.
+		// Text that was not spelled on the way lies in data, which lasts.
 		spelled := r.chunk.Leaf.Layout != meta.Native || r.chunk.Leaf.Type != r.as
 		appendRows(&r.entries, values, spelled)
 	}

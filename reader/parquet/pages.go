@@ -18,6 +18,7 @@ type input struct {
 	file       *file
 	handle     *reader.Handle
 	counted    *atomic.Int64 // bytes read
+	cache      *pageCache
 	codecs     decode.Decompressor
 	compressed []byte // serves every column, and so stays in the cache
 	index      []byte

@@ -40,6 +40,7 @@ type scan struct {
 func (t *table) Scan(ctx *exec.Context, request *reader.Request) (reader.Splits, error) {
 	s := &scan{table: t, counters: request.Counters, conditions: slices.Clone(request.Conditions)}
 	slices.SortStableFunc(s.conditions, func(a, b *reader.Condition) int { return vec.Bit(a.Runtime) - vec.Bit(b.Runtime) })
+	t.cache.startScan(request.Columns, request.Again)
 	var groups []rowGroup
 	var rows int64
 	for _, position := range request.Files {

@@ -69,7 +69,7 @@ func rewrite(t *testing.T, tab *table, options writer.Options) *table {
 		}
 	}
 	source := &reader.Table{Format: tab, Files: []*reader.File{tab.files[0].File}}
-	scan, err := source.Scan(ctx, cols, nil, new(reader.ScanCounters))
+	scan, err := source.Scan(ctx, cols, nil, nil, new(reader.ScanCounters))
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "copy.parquet")
 	sink, err := writer.File(path, options).Open(ctx, names, types, nil)
