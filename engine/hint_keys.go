@@ -111,7 +111,11 @@ func origin(n plan.Node, e *expr.Expr) (*plan.Scan, *expr.Expr) {
 	case *plan.Aggregate:
 		define(n.KeyColumns, n.Keys)
 	}
-	e = e.Substitute(definitions)
+	const mostParts = 100 // a chain of definitions can double them at each step
+	parts := 0
+	if e = e.Substitute(definitions); e.Any(func(*expr.Expr) bool { parts++; return parts > mostParts }) {
+		return nil, nil
+	}
 	used := expr.Columns(e)
 	for _, input := range n.Inputs() {
 		if len(among(used, (*input).Outputs())) == len(used) {

@@ -102,7 +102,7 @@ func (r *runner) compileJoin(n *plan.Join, want layout) flow {
 	probe, chain := r.computed(n.Left, j.probe.exprs, &state.helpers), plan.ProbeChain(n)
 
 	have := slices.Concat(left, right)
-	if n.Kind == plan.Mark {
+	if n.Kind.Marks() {
 		have = append(have, n.MarkColumn)
 	}
 	return rearranged(func(to consumer) error {

@@ -166,8 +166,8 @@ func (p *prober) joinSingle(b *vec.Batch) error {
 		return err
 	}
 	spec, left, right := p.spec, p.kept.left, p.kept.right
-	if spec.tracksBuild() {
-		p.markMatched(right)
+	if err := p.markMatched(right); err != nil {
+		return err
 	}
 	switch {
 	case !spec.Kind.YieldsLeft():
@@ -199,8 +199,8 @@ func (p *prober) push(b *vec.Batch, left, right []uint32) error {
 // record notes the kept pairs as matches, and pushes them if the kind yields pairs.
 func (p *prober) record(b *vec.Batch) error {
 	spec, left := p.spec, p.kept.left
-	if spec.tracksBuild() {
-		p.markMatched(p.kept.right)
+	if err := p.markMatched(p.kept.right); err != nil {
+		return err
 	}
 	if spec.Kind.KeepsLeft() || spec.asksExistence() {
 		for _, row := range left {

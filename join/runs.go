@@ -44,8 +44,11 @@ func (p *prober) joinRuns(b *vec.Batch) error {
 	if !p.spec.Kind.YieldsLeft() && p.spec.Residual == nil && p.verify != verifyAll {
 		// A run is marked all at once, so one whose first row is marked needs no second visit.
 		for i, from := range c.from {
-			if !p.isMatched(p.order[from]) {
-				p.markMatched(p.order[from:c.to[i]])
+			if p.isMatched(p.order[from]) {
+				continue
+			}
+			if err := p.markMatched(p.order[from:c.to[i]]); err != nil {
+				return err
 			}
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"rfq/exec"
+	"rfq/plan"
 	"rfq/rf"
 	"rfq/vec"
 )
@@ -192,20 +193,29 @@ func (t *table) column(col int, rows []uint32, out *vec.Vector, view *vec.Vector
 
 func (t *table) isMatched(row uint32) bool { return t.matched[row/32].Load()>>(row%32)&1 != 0 }
 
-func (t *table) markMatched(rows []uint32) {
+func (t *table) markMatched(rows []uint32) error {
+	if t.matched == nil {
+		return nil
+	}
+	again := false
 	for _, row := range rows {
-		if !t.isMatched(row) {
-			t.matched[row/32].Or(1 << (row % 32))
+		if t.isMatched(row) || t.matched[row/32].Or(1<<(row%32))>>(row%32)&1 != 0 {
+			again = true
 		}
 	}
+	if again && t.spec.Kind == plan.RightSingle {
+		return errManyRows
+	}
+	return nil
 }
 
 // rest returns the build rows that the join yields after its last probe row.
 func (t *table) rest(ctx *exec.Context) exec.Source {
-	wanted := !t.spec.Kind.KeepsRight()
+	wanted, marks := !t.spec.Kind.KeepsRight(), t.spec.Kind.Marks()
 	return exec.NewSource((t.rows+ctx.BatchRows-1)/ctx.BatchRows, func(*exec.Worker) exec.SplitReader {
 		var rows []uint32
 		var out pairs
+		var mark vec.Vector
 		nulls := &vec.Batch{Cols: make([]*vec.Vector, len(t.spec.ProbeTypes))}
 		for _, col := range t.spec.ProbeOutput {
 			nulls.Cols[col] = new(vec.Vector)
@@ -213,7 +223,7 @@ func (t *table) rest(ctx *exec.Context) exec.Source {
 		return func(split int, next exec.Stream) error {
 			rows = rows[:0]
 			for row := split * ctx.BatchRows; row < min((split+1)*ctx.BatchRows, t.rows); row++ {
-				if t.isMatched(uint32(row)) == wanted {
+				if marks || t.isMatched(uint32(row)) == wanted {
 					rows = append(rows, uint32(row))
 				}
 			}
@@ -221,7 +231,15 @@ func (t *table) rest(ctx *exec.Context) exec.Source {
 			for _, col := range t.spec.ProbeOutput {
 				nulls.Cols[col].ResetConstant(vec.NullValue(t.spec.ProbeTypes[col]), len(rows))
 			}
-			return next.Push(out.of(nulls, t.spec.ProbeOutput, nil, t, t.spec.BuildOutput, rows))
+			b := out.of(nulls, t.spec.ProbeOutput, nil, t, t.spec.BuildOutput, rows)
+			if marks {
+				mark.Reset(vec.Boolean.Type(), len(rows))
+				for i, row := range rows {
+					mark.Bool[i] = t.isMatched(row)
+				}
+				b.Cols = append(b.Cols, &mark)
+			}
+			return next.Push(b)
 		}
 	})
 }

@@ -15,20 +15,22 @@ const (
 	Left
 	Right
 	Full
-	Semi      // left rows with a match
-	Anti      // left rows with none
-	Single    // Left, but a second match is an error: a scalar subquery
-	Mark      // every left row, with a BOOLEAN: EXISTS, IN, ANY
-	RightSemi // right rows with a match; only the optimizer makes one
-	RightAnti // right rows with none; likewise
+	Semi        // left rows with a match
+	Anti        // left rows with none
+	Single      // Left, but a second match is an error: a scalar subquery
+	Mark        // every left row, with a BOOLEAN: EXISTS, IN, ANY
+	RightSemi   // right rows with a match; only the optimizer makes one
+	RightAnti   // right rows with none; likewise
+	RightSingle // Single with its sides swapped; likewise
+	RightMark   // Mark with its sides swapped, and no Test; likewise
 )
 
 func (k JoinKind) String() string {
-	return [...]string{"inner", "left", "right", "full", "semi", "anti", "single", "mark", "right semi", "right anti"}[k]
+	return [...]string{"inner", "left", "right", "full", "semi", "anti", "single", "mark", "right semi", "right anti", "right single", "right mark"}[k]
 }
 
 // YieldsLeft reports whether the result has the left input's columns.
-func (k JoinKind) YieldsLeft() bool { return k != RightSemi && k != RightAnti }
+func (k JoinKind) YieldsLeft() bool { return k != RightSemi && k != RightAnti && k != RightMark }
 
 // YieldsRight reports whether the result has the right input's columns.
 func (k JoinKind) YieldsRight() bool { return k != Semi && k != Anti && k != Mark }
@@ -39,7 +41,12 @@ func (k JoinKind) KeepsLeft() bool {
 }
 
 // KeepsRight reports whether a right row without a match is in the result.
-func (k JoinKind) KeepsRight() bool { return k == Right || k == Full || k == RightAnti }
+func (k JoinKind) KeepsRight() bool {
+	return k == Right || k == Full || k == RightAnti || k == RightSingle || k == RightMark
+}
+
+// Marks reports whether the result ends with MarkColumn.
+func (k JoinKind) Marks() bool { return k == Mark || k == RightMark }
 
 // Join matches rows for which every condition is true. It builds on Right and probes with Left.
 type Join struct {
@@ -72,6 +79,8 @@ func appendOutputs(ids []expr.ColumnID, n Node) []expr.ColumnID {
 		return append(ids, n.Outputs()...)
 	case join.Kind == Mark:
 		return append(appendOutputs(ids, join.Left), join.MarkColumn)
+	case join.Kind == RightMark:
+		return append(appendOutputs(ids, join.Right), join.MarkColumn)
 	case !join.Kind.YieldsRight():
 		return appendOutputs(ids, join.Left)
 	case !join.Kind.YieldsLeft():
@@ -85,16 +94,16 @@ func (n *Join) Expressions() []**expr.Expr { return appendSet(slots(n.Conditions
 
 // Flip swaps the inputs, and reports whether the kind allows that.
 func (n *Join) Flip() bool {
-	flipped, ok := n.Kind.Flipped()
+	flipped, ok := n.FlippedKind()
 	if ok {
 		n.Kind, n.Left, n.Right = flipped, n.Right, n.Left
 	}
 	return ok
 }
 
-// Flipped returns the kind that gives the same rows with the inputs swapped, if there is one.
-func (k JoinKind) Flipped() (JoinKind, bool) {
-	return [...]JoinKind{Inner, Right, Left, Full, RightSemi, RightAnti, Single, Mark, Semi, Anti}[k], k != Single && k != Mark
+// FlippedKind returns the kind that gives the same rows with the inputs swapped, if there is one.
+func (n *Join) FlippedKind() (JoinKind, bool) {
+	return [...]JoinKind{Inner, Right, Left, Full, RightSemi, RightAnti, RightSingle, RightMark, Semi, Anti, Single, Mark}[n.Kind], n.Test == nil
 }
 
 // Comparison is a join condition that compares an expression of each side.

@@ -193,7 +193,7 @@ func (es *estimator) ofJoin(n *plan.Join) estimate {
 	return estimate{rows, work, func(id expr.ColumnID) spread {
 		side, share, kept := right, m.rightShare, n.Kind.KeepsRight()
 		switch {
-		case n.Kind == plan.Mark && id == n.MarkColumn:
+		case n.Kind.Marks() && id == n.MarkColumn:
 			return unknownSpread(2)
 		case slices.Contains(leftColumns, id):
 			side, share, kept = left, m.leftShare, n.Kind.KeepsLeft()
@@ -253,6 +253,8 @@ func (m match) rows(kind plan.JoinKind, left, right float64) float64 {
 	switch kind {
 	case plan.Single, plan.Mark:
 		return left
+	case plan.RightSingle, plan.RightMark:
+		return right
 	case plan.Semi:
 		rows = leftMatched
 	case plan.RightSemi:

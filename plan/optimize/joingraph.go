@@ -76,7 +76,7 @@ func isJoinStretch(n plan.Node) bool {
 	case *plan.Filter, *plan.Project:
 		return isJoinStretch(*n.Inputs()[0])
 	case *plan.Join:
-		return n.Kind != plan.Full && n.Kind != plan.Single && n.Kind != plan.Right
+		return !n.Kind.KeepsRight() && n.Kind != plan.Single
 	}
 	return false
 }

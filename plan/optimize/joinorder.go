@@ -198,7 +198,7 @@ func (s search) join(probe, build *joinTree) (t joinTree, ok bool) {
 		}
 	case probe.loose:
 		t.attached = s.relations[probe.driver]
-		t.kind, ok = t.attached.attach.Kind.Flipped()
+		t.kind, ok = t.attached.attach.FlippedKind()
 		filters = t.attached.filtered
 		for _, key := range t.attached.keys {
 			key.left.distinct = min(key.left.distinct, build.rows)

@@ -28,6 +28,7 @@ type optimizer struct {
 	Options
 	q *plan.Query
 	*estimator
+	readers map[*plan.Shared]int // counted once the plan has its final shape
 }
 
 var passes = []struct {
@@ -69,7 +70,7 @@ func Optimize(q *plan.Query, options Options) error {
 	if err := decorrelate(q); err != nil {
 		return err
 	}
-	o := &optimizer{options, q, newEstimator(options.Context)}
+	o := &optimizer{Options: options, q: q, estimator: newEstimator(options.Context)}
 	for _, pass := range passes {
 		if !slices.Contains(options.Disabled, pass.name) {
 			pass.run(o)

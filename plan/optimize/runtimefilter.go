@@ -103,6 +103,7 @@ func (o *optimizer) targets(n *plan.Join, keys []plan.Comparison, chain []*plan.
 	} else {
 		r.descend(n.Left, probe, true)
 		r.ascend(keys)
+		o.enterShared(&r)
 	}
 	for i := range r.targets {
 		target := &r.targets[i]

@@ -78,6 +78,7 @@ func (r *reach) descendJoin(n *plan.Join, keys []*expr.Expr, covers bool) {
 		mixed := len(own[side]) > 0 && len(own[1-side]) > 0
 		switch {
 		case len(below) < len(keys) || mixed && n.Kind != plan.Inner:
+		case side == 0 && n.Kind == plan.RightSingle:
 		case side == 1 && (r.streaming || n.Kind == plan.Single || !r.isBuiltLater(n)):
 		default:
 			direct := len(own[side]) == len(keys) && side == 0 && !padded[0]
@@ -127,6 +128,38 @@ func (r *reach) ascend(keys []plan.Comparison) {
 		}
 		if len(theirs) == len(keys) && r.isBuiltLater(above) && above.Kind != plan.Single {
 			r.descend(above.Right, theirs, false)
+		}
+	}
+}
+
+// enterShared sends the filter on into each shared plan of which it reaches every reader by the same keys.
+func (o *optimizer) enterShared(r *reach) {
+	if o.readers == nil {
+		o.readers = map[*plan.Shared]int{}
+		o.walk(func(n plan.Node) {
+			if scan, ok := n.(*plan.SharedScan); ok {
+				o.readers[scan.Shared]++
+			}
+		})
+	}
+	for shared := range o.readers {
+		if shared.Root == nil {
+			return // a recursion may build the filter anew in each round
+		}
+	}
+	for _, shared := range slices.Backward(o.q.SharedPlans()) {
+		var keys []*expr.Expr
+		reached := map[*plan.SharedScan]bool{}
+		for _, target := range r.targets {
+			if scan, ok := target.Node.(*plan.SharedScan); ok && scan.Shared == shared {
+				inside := substituteAll(target.Keys, definitions(scan.Columns, o.q.Refs(pick(shared.Columns, scan.Fields))))
+				if keys == nil || slices.EqualFunc(keys, inside, (*expr.Expr).Equal) {
+					keys, reached[scan] = inside, true
+				}
+			}
+		}
+		if len(reached) == o.readers[shared] {
+			r.descend(shared.Root, keys, false)
 		}
 	}
 }
