@@ -28,79 +28,36 @@ const (
 
 var lineEndBytes Mem
 
-// soughtBytes returns vectors full of the separator, the quote, line feeds and carriage returns.
-func soughtBytes(state Mem, vector func() VecVirtual) (sought [4]VecVirtual) {
+// classifyAVX2 generates what csv.marker.classifyPortable does.
+func classifyAVX2() {
+	TEXT("classifyAVX2", NOSPLIT, "func(state *uint64, text *byte, blocks int)")
+	Pragma("noescape")
+	state, text := Mem{Base: Load(Param("state"), GP64())}, Mem{Base: Load(Param("text"), GP64())}
+	blocks, masks, all := Load(Param("blocks"), GP64()), Mem{Base: copyOf(state.Base)}, zeros()
+	var sought [4]VecVirtual
 	for i, source := range []Mem{state.Offset(separatorAt), state.Offset(quoteAt), lineEndBytes, lineEndBytes.Offset(1)} {
-		sought[i] = vector()
+		sought[i] = YMM()
 		VPBROADCASTB(source, sought[i])
 	}
-	return sought
-}
-
-// classifier starts a function that does what csv.marker.classifyPortable does.
-// Its loop is given the text and the marker, both moved on to the block.
-func classifier(name string) (state Mem, loop func(block func(text, masks Mem))) {
-	TEXT(name, NOSPLIT, "func(state *uint64, text *byte, blocks int)")
-	Pragma("noescape")
-	state = Mem{Base: Load(Param("state"), GP64())}
-	text, blocks, masks := Load(Param("text"), GP64()), Load(Param("blocks"), GP64()), copyOf(state.Base)
-	return state, func(block func(text, masks Mem)) {
-		Label("block")
-		block(Mem{Base: text}, Mem{Base: masks})
-		ADDQ(U8(64), text)
-		ADDQ(U8(8), masks)
-		DECQ(blocks)
-		JNZ(LabelRef("block"))
-	}
-}
-
-func classifyAVX2() {
-	state, loop := classifier("classifyAVX2")
-	sought, all := soughtBytes(state, YMM), zeros()
-	loop(func(text, masks Mem) {
-		for half := range 2 {
-			bytes := YMM()
-			VMOVDQU(text.Offset(32*half), bytes)
-			VPOR(bytes, all, all)
-			var found [4]VecVirtual
-			for i := range found {
-				found[i] = YMM()
-				VPCMPEQB(sought[i], bytes, found[i])
-			}
-			store := func(v VecVirtual, at int) { MOVL(signBits(v).As32(), masks.Offset(at+4*half)) }
-			store(found[1], quotesAt)
-			store(apply3(VPOR, found[0], found[2]), endsAt)
-			store(apply3(VPOR, found[3], found[2]), lineEndsAt)
-		}
-	})
-	ORQ(signBits(all), state.Offset(highAt))
-	VZEROUPPER()
-	RET()
-}
-
-func classifyAVX512() {
-	state, loop := classifier("classifyAVX512")
-	sought, all := soughtBytes(state, ZMM), ZMM()
-	VPXORQ(all, all, all)
-	loop(func(text, masks Mem) {
-		bytes := ZMM()
-		VMOVDQU64(text, bytes)
-		VPORQ(bytes, all, all)
-		var found [4]OpmaskVirtual
+	Label("block")
+	for half := range 2 {
+		bytes := YMM()
+		VMOVDQU(text.Offset(32*half), bytes)
+		VPOR(bytes, all, all)
+		var found [4]VecVirtual
 		for i := range found {
-			found[i] = K()
-			VPCMPEQB(sought[i], bytes, found[i])
+			found[i] = apply(VPCMPEQB, sought[i], bytes)
 		}
-		KORQ(found[2], found[0], found[0])
-		KORQ(found[2], found[3], found[3])
-		KMOVQ(found[1], masks.Offset(quotesAt))
-		KMOVQ(found[0], masks.Offset(endsAt))
-		KMOVQ(found[3], masks.Offset(lineEndsAt))
-	})
-	signs, high := K(), GP64()
-	VPMOVB2M(all, signs)
-	KMOVQ(signs, high)
-	ORQ(high, state.Offset(highAt))
+		store := func(v VecVirtual, at int) { MOVL(signBits(v).As32(), masks.Offset(at+4*half)) }
+		store(found[1], quotesAt)
+		store(apply3(VPOR, found[0], found[2]), endsAt)
+		store(apply3(VPOR, found[3], found[2]), lineEndsAt)
+	}
+	ADDQ(U8(64), text.Base)
+	ADDQ(U8(8), masks.Base)
+	DECQ(blocks)
+	JNZ(LabelRef("block"))
+	ORQ(signBits(all), state.Offset(highAt))
 	VZEROUPPER()
 	RET()
 }

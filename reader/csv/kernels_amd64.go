@@ -8,16 +8,10 @@ package csv
 func classifyAVX2(state *uint64, text *byte, blocks int)
 
 //go:noescape
-func classifyAVX512(state *uint64, text *byte, blocks int)
-
-//go:noescape
 func resolveAVX2(state *uint64, fours int)
 
 //go:noescape
 func positionsAVX2(masks *uint64, blocks int, offset uint32, out *uint32, table *[65536]uint64) int
-
-//go:noescape
-func positionsAVX512(masks *uint64, blocks int, offset uint32, out *uint32) int
 
 //go:noescape
 func digitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, ignored int, after int) (odd bool)

@@ -14,19 +14,19 @@ TEXT ·classifyAVX2(SB), NOSPLIT, $0-24
 	MOVQ         text+8(FP), CX
 	MOVQ         blocks+16(FP), DX
 	MOVQ         AX, BX
-	VPBROADCASTB (AX), Y0
-	VPBROADCASTB 8(AX), Y1
-	VPBROADCASTB lineEnds<>+0(SB), Y2
-	VPBROADCASTB lineEnds<>+1(SB), Y3
-	VPXOR        Y4, Y4, Y4
+	VPXOR        Y0, Y0, Y0
+	VPBROADCASTB (AX), Y1
+	VPBROADCASTB 8(AX), Y2
+	VPBROADCASTB lineEnds<>+0(SB), Y3
+	VPBROADCASTB lineEnds<>+1(SB), Y4
 
 block:
 	VMOVDQU   (CX), Y5
-	VPOR      Y5, Y4, Y4
-	VPCMPEQB  Y0, Y5, Y6
-	VPCMPEQB  Y1, Y5, Y7
-	VPCMPEQB  Y2, Y5, Y8
-	VPCMPEQB  Y3, Y5, Y5
+	VPOR      Y5, Y0, Y0
+	VPCMPEQB  Y1, Y5, Y6
+	VPCMPEQB  Y2, Y5, Y7
+	VPCMPEQB  Y3, Y5, Y8
+	VPCMPEQB  Y4, Y5, Y5
 	VPMOVMSKB Y7, SI
 	MOVL      SI, 80(BX)
 	VPOR      Y6, Y8, Y6
@@ -36,11 +36,11 @@ block:
 	VPMOVMSKB Y5, SI
 	MOVL      SI, 2128(BX)
 	VMOVDQU   32(CX), Y5
-	VPOR      Y5, Y4, Y4
-	VPCMPEQB  Y0, Y5, Y6
-	VPCMPEQB  Y1, Y5, Y7
-	VPCMPEQB  Y2, Y5, Y8
-	VPCMPEQB  Y3, Y5, Y5
+	VPOR      Y5, Y0, Y0
+	VPCMPEQB  Y1, Y5, Y6
+	VPCMPEQB  Y2, Y5, Y7
+	VPCMPEQB  Y3, Y5, Y8
+	VPCMPEQB  Y4, Y5, Y5
 	VPMOVMSKB Y7, SI
 	MOVL      SI, 84(BX)
 	VPOR      Y6, Y8, Y6
@@ -53,42 +53,7 @@ block:
 	ADDQ      $0x08, BX
 	DECQ      DX
 	JNZ       block
-	VPMOVMSKB Y4, CX
-	ORQ       CX, 72(AX)
-	VZEROUPPER
-	RET
-
-// func classifyAVX512(state *uint64, text *byte, blocks int)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·classifyAVX512(SB), NOSPLIT, $0-24
-	MOVQ         state+0(FP), AX
-	MOVQ         text+8(FP), CX
-	MOVQ         blocks+16(FP), DX
-	MOVQ         AX, BX
-	VPBROADCASTB (AX), Z0
-	VPBROADCASTB 8(AX), Z1
-	VPBROADCASTB lineEnds<>+0(SB), Z2
-	VPBROADCASTB lineEnds<>+1(SB), Z3
-	VPXORQ       Z4, Z4, Z4
-
-block:
-	VMOVDQU64 (CX), Z5
-	VPORQ     Z5, Z4, Z4
-	VPCMPEQB  Z0, Z5, K1
-	VPCMPEQB  Z1, Z5, K2
-	VPCMPEQB  Z2, Z5, K3
-	VPCMPEQB  Z3, Z5, K4
-	KORQ      K3, K1, K1
-	KORQ      K3, K4, K4
-	KMOVQ     K2, 80(BX)
-	KMOVQ     K1, 1104(BX)
-	KMOVQ     K4, 2128(BX)
-	ADDQ      $0x40, CX
-	ADDQ      $0x08, BX
-	DECQ      DX
-	JNZ       block
-	VPMOVB2M  Z4, K1
-	KMOVQ     K1, CX
+	VPMOVMSKB Y0, CX
 	ORQ       CX, 72(AX)
 	VZEROUPPER
 	RET
@@ -213,52 +178,52 @@ TEXT ·positionsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         masks+0(FP), AX
 	MOVQ         blocks+8(FP), CX
 	MOVQ         out+24(FP), DX
-	MOVL         offset+16(FP), BX
-	MOVQ         table+32(FP), SI
-	VMOVD        BX, X0
+	MOVQ         table+32(FP), BX
+	MOVL         offset+16(FP), SI
+	VMOVD        SI, X0
 	VPBROADCASTD X0, Y0
 	VPBROADCASTD sixteen<>+0(SB), Y1
 	VPSRLD       $0x01, Y1, Y2
 
 block:
-	MOVWLZX   (AX), BX
-	POPCNTL   BX, DI
+	MOVWLZX   (AX), SI
+	POPCNTL   SI, DI
 	CMPL      DI, $0x08
 	JA        crowded0
-	VPMOVZXBD (SI)(BX*8), Y3
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y1, Y0, Y0
 
 written0:
-	MOVWLZX   2(AX), BX
-	POPCNTL   BX, DI
+	MOVWLZX   2(AX), SI
+	POPCNTL   SI, DI
 	CMPL      DI, $0x08
 	JA        crowded1
-	VPMOVZXBD (SI)(BX*8), Y3
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y1, Y0, Y0
 
 written1:
-	MOVWLZX   4(AX), BX
-	POPCNTL   BX, DI
+	MOVWLZX   4(AX), SI
+	POPCNTL   SI, DI
 	CMPL      DI, $0x08
 	JA        crowded2
-	VPMOVZXBD (SI)(BX*8), Y3
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y1, Y0, Y0
 
 written2:
-	MOVWLZX   6(AX), BX
-	POPCNTL   BX, DI
+	MOVWLZX   6(AX), SI
+	POPCNTL   SI, DI
 	CMPL      DI, $0x08
 	JA        crowded3
-	VPMOVZXBD (SI)(BX*8), Y3
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -276,16 +241,16 @@ written3:
 	RET
 
 crowded0:
-	MOVBLZX   (AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   (AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   1(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   1(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -293,16 +258,16 @@ crowded0:
 	JMP       written0
 
 crowded1:
-	MOVBLZX   2(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   2(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   3(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   3(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -310,16 +275,16 @@ crowded1:
 	JMP       written1
 
 crowded2:
-	MOVBLZX   4(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   4(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   5(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   5(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -327,16 +292,16 @@ crowded2:
 	JMP       written2
 
 crowded3:
-	MOVBLZX   6(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   6(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
 	VPADDD    Y2, Y0, Y0
-	MOVBLZX   7(AX), BX
-	POPCNTL   BX, DI
-	VPMOVZXBD (SI)(BX*8), Y3
+	MOVBLZX   7(AX), SI
+	POPCNTL   SI, DI
+	VPMOVZXBD (BX)(SI*8), Y3
 	VPADDD    Y0, Y3, Y3
 	VMOVDQU   Y3, (DX)
 	LEAQ      (DX)(DI*4), DX
@@ -345,68 +310,6 @@ crowded3:
 
 DATA sixteen<>+0(SB)/4, $0x00000010
 GLOBL sixteen<>(SB), RODATA|NOPTR, $4
-
-// func positionsAVX512(masks *uint64, blocks int, offset uint32, out *uint32) int
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
-TEXT ·positionsAVX512(SB), NOSPLIT, $0-40
-	MOVQ         masks+0(FP), AX
-	MOVQ         blocks+8(FP), CX
-	MOVQ         out+24(FP), DX
-	MOVL         offset+16(FP), BX
-	VMOVDQU64    positions<>+0(SB), Z0
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Z1
-	VPBROADCASTD blockBytes<>+0(SB), Z2
-
-block:
-	KMOVQ         (AX), K1
-	POPCNTQ       (AX), BX
-	VPCOMPRESSB.Z Z0, K1, Z3
-	VPMOVZXBD     X3, Z4
-	VPADDD        Z1, Z4, Z4
-	VMOVDQU32     Z4, (DX)
-	CMPQ          BX, $0x10
-	JBE           stored
-	VALIGND       $0x04, Z3, Z3, Z3
-	VPMOVZXBD     X3, Z4
-	VPADDD        Z1, Z4, Z4
-	VMOVDQU32     Z4, 64(DX)
-	CMPQ          BX, $0x20
-	JBE           stored
-	VALIGND       $0x04, Z3, Z3, Z3
-	VPMOVZXBD     X3, Z4
-	VPADDD        Z1, Z4, Z4
-	VMOVDQU32     Z4, 128(DX)
-	VALIGND       $0x04, Z3, Z3, Z3
-	VPMOVZXBD     X3, Z4
-	VPADDD        Z1, Z4, Z4
-	VMOVDQU32     Z4, 192(DX)
-
-stored:
-	LEAQ   (DX)(BX*4), DX
-	VPADDD Z2, Z1, Z1
-	ADDQ   $0x08, AX
-	DECQ   CX
-	JNZ    block
-	MOVQ   out+24(FP), AX
-	SUBQ   AX, DX
-	SHRQ   $0x02, DX
-	MOVQ   DX, ret+32(FP)
-	VZEROUPPER
-	RET
-
-DATA positions<>+0(SB)/8, $0x0706050403020100
-DATA positions<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA positions<>+16(SB)/8, $0x1716151413121110
-DATA positions<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA positions<>+32(SB)/8, $0x2726252423222120
-DATA positions<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA positions<>+48(SB)/8, $0x3736353433323130
-DATA positions<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL positions<>(SB), RODATA|NOPTR, $64
-
-DATA blockBytes<>+0(SB)/4, $0x00000040
-GLOBL blockBytes<>(SB), RODATA|NOPTR, $4
 
 // func digitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, ignored int, after int) (odd bool)
 // Requires: AVX, AVX2, CMOV

@@ -12,18 +12,12 @@ import (
 )
 
 // Each function here is its portable twin with the best instructions that the processor has.
-var (
-	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
-	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
-)
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 func (m *marker) classify(text []byte) {
-	switch {
-	case hasAVX512:
-		classifyAVX512(&m.separator, &text[0], len(text)/blockBytes)
-	case hasAVX2:
+	if hasAVX2 {
 		classifyAVX2(&m.separator, &text[0], len(text)/blockBytes)
-	default:
+	} else {
 		m.classifyPortable(text)
 	}
 }
@@ -48,10 +42,7 @@ var bitPositions = sync.OnceValue(func() *[1 << 16]uint64 {
 // positions is told whether the text is long enough to be worth making a table for.
 func positions(masks []uint64, offset uint32, out []uint32, long bool) int {
 	_ = out[len(masks)*blockBytes-1]
-	switch {
-	case hasAVX512:
-		return positionsAVX512(&masks[0], len(masks), offset, &out[0])
-	case hasAVX2 && long:
+	if hasAVX2 && long {
 		return positionsAVX2(&masks[0], len(masks), offset, &out[0], bitPositions())
 	}
 	return positionsPortable(masks, offset, out)

@@ -16,7 +16,7 @@ import (
 const null = "∅"
 
 func testContext(batchRows int) *exec.Context {
-	return &exec.Context{Context: context.Background(), Threads: 1, BatchRows: batchRows}
+	return &exec.Context{Context: context.Background(), Threads: 1, BatchRows: batchRows, Memory: &exec.Budget{Limit: 1 << 30}}
 }
 
 func save(t testing.TB, data []byte) string {
