@@ -26,24 +26,29 @@ type Spec struct {
 	Keys   []*expr.Expr
 	Sets   [][]int // positions in Keys
 	Calls  []*expr.Aggregate
-	// ExpectedGroups is a rough guess, or zero.
-	ExpectedGroups int
+	// Numbered lists text keys that are worth grouping by numbers: see numbering.
+	Numbered []int
 }
 
 type aggregation struct {
 	Spec
-	ctx     *exec.Context
-	spill   *exec.Spill
-	calls   *calls
-	program *expr.Program // the keys, then the calls' inputs
-	sets    []*groupingSet
-	order   exec.SplitOrder
+	ctx        *exec.Context
+	spill      *exec.Spill
+	calls      *calls
+	program    *expr.Program // the keys, then the calls' inputs
+	sets       []*groupingSet
+	order      exec.SplitOrder
+	numberings []*numbering // by key; nil for most
 }
 
 // New returns the sink that computes spec.
 func New(ctx *exec.Context, spec Spec, counters *exec.Counters) exec.Breaker {
 	a := &aggregation{Spec: spec, ctx: ctx, spill: ctx.NewSpill(counters), calls: compileCalls(spec.Calls)}
 	a.program = expr.Compile(slices.Concat(spec.Keys, a.calls.inputs), spec.Layout)
+	a.numberings = make([]*numbering, len(spec.Keys))
+	for _, key := range spec.Numbered {
+		a.numberings[key] = newNumbering(ctx, spec.Keys[key].Type)
+	}
 	a.planSets()
 	return a
 }
@@ -57,12 +62,19 @@ func (a *aggregation) NewStream(w *exec.Worker) exec.Stream {
 		positions = positions{split: -1}
 		inputs    []*vec.Vector
 		keys      vec.Scratch
+		numberers = make([]numberer, len(a.Keys))
+		rows      vec.Batch
 	)
 	return exec.StreamFunc(func(b *vec.Batch) error {
 		b, err := evaluator.Eval(b)
 		if err != nil {
 			return err
 		}
+		rows.Cols, rows.N = append(rows.Cols[:0], b.Cols...), b.N
+		for _, key := range a.Numbered {
+			rows.Cols[key] = numberers[key].numbers(a.numberings[key], b.Cols[key])
+		}
+		b = &rows
 		if inputs = append(inputs[:0], b.Cols[len(a.Keys):]...); numbered {
 			inputs[positionInput] = positions.take(a.order.Of(w), b.N)
 		}
@@ -144,6 +156,9 @@ func (a *aggregation) Close() {
 		for _, d := range set.distinct {
 			d.close()
 		}
+	}
+	for _, key := range a.Numbered {
+		a.numberings[key].memory.Release()
 	}
 	a.spill.Close()
 }

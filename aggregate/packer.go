@@ -36,6 +36,9 @@ type field struct {
 func (p *packer) pack(keys *vec.Batch) (words []uint64, changed bool) {
 	if p.failed || p.rest > 0 {
 		p.rest--
+		for i := range p.fields {
+			p.fields[i].watch.Count(keys.Cols[i])
+		}
 		return nil, false
 	}
 	for i := range p.fields {

@@ -143,10 +143,35 @@ func (p *partial) flush() error {
 		p.partOf[i] = uint32(hash>>shift) % parts
 	}
 	starts := vec.Distribute(p.order, p.partOf, parts)
-	p.held = append(p.held, &exec.Partitioned{Batch: new(vec.Scratch).Gather(b, p.order), Starts: starts})
+	p.held = append(p.held, &exec.Partitioned{Batch: inOrder(b, p.order), Starts: starts})
 	p.heldBytes += p.groupBytes()
 	p.clear()
 	return nil
+}
+
+// inOrder returns a copy of some rows with text of its own, which the collector
+// need not scan, and which is read in the order in which it lies.
+func inOrder(b *vec.Batch, rows []uint32) *vec.Batch {
+	const step = 1024
+	copied := &vec.Batch{N: len(rows)}
+	var texts vec.Vector
+	for _, col := range b.Cols {
+		if col.Type.Physical() != vec.Str {
+			gathered := new(vec.Vector)
+			gathered.Gather(col, rows)
+			copied.Cols = append(copied.Cols, gathered)
+			continue
+		}
+		owned := vec.NewColumn(col.Type, len(rows))
+		owned.Heap().Reserve(col.TextBytes())
+		for part := range slices.Chunk(rows, step) {
+			vec.Touch(col.Str, part)
+			texts.Gather(col, part)
+			owned.Append(&texts)
+		}
+		copied.Cols = append(copied.Cols, &owned.Vector)
+	}
+	return copied
 }
 
 func reinterpret[To, From int64 | uint64](s []From) []To {

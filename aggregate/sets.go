@@ -72,7 +72,9 @@ func (a *aggregation) planSets() {
 func (a *aggregation) newGrouping(columns []int, calls *calls) *grouping {
 	exprs, types := slices.Concat(a.Keys, a.calls.inputs), make([]vec.Type, len(columns))
 	for i, column := range columns {
-		types[i] = exprs[column].Type
+		if types[i] = exprs[column].Type; slices.Contains(a.Numbered, column) {
+			types[i] = vec.BigInt.Type()
+		}
 	}
 	return newGrouping(a.ctx, a.spill, types, calls)
 }
@@ -100,7 +102,7 @@ func (a *aggregation) Result() exec.Source {
 		splits += set.splitCount
 	}
 	return exec.NewSource(splits, func(w *exec.Worker) exec.SplitReader {
-		r := &resultReader{aggregation: a, w: w, constants: make([]vec.Vector, len(a.Keys)+1)}
+		r := &resultReader{aggregation: a, w: w, made: make([]vec.Vector, len(a.Keys)+1)}
 		return r.read
 	})
 }
@@ -110,7 +112,7 @@ type resultReader struct {
 	w         *exec.Worker
 	finishing finishing
 	childKeys vec.Scratch
-	constants []vec.Vector
+	made      []vec.Vector // the keys that no group holds as they are, and the set's number
 	batch     vec.Batch
 }
 
@@ -166,15 +168,18 @@ func (r *resultReader) push(set *groupingSet, b *vec.Batch, out exec.Stream) err
 	}
 	cols := r.batch.Cols[:0]
 	for i, key := range r.Keys {
-		if at := slices.Index(set.keys, i); at >= 0 {
+		switch at := slices.Index(set.keys, i); {
+		case at < 0:
+			r.made[i].ResetConstant(vec.NullValue(key.Type), b.N)
+			cols = append(cols, &r.made[i])
+		case r.numberings[i] != nil:
+			cols = append(cols, r.numberings[i].restore(b.Cols[at], &r.made[i]))
+		default:
 			cols = append(cols, b.Cols[at])
-		} else {
-			r.constants[i].ResetConstant(vec.NullValue(key.Type), b.N)
-			cols = append(cols, &r.constants[i])
 		}
 	}
 	if cols = append(cols, values...); r.Sets != nil {
-		number := &r.constants[len(r.Keys)]
+		number := &r.made[len(r.Keys)]
 		number.ResetConstant(vec.IntValue(int64(set.number)), b.N)
 		cols = append(cols, number)
 	}

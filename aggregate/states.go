@@ -1,6 +1,9 @@
 package aggregate
 
-import "rfq/vec"
+import (
+	"rfq/vec"
+	"rfq/vec/simd"
+)
 
 // states is the folds of some calls, for one goroutine. It drops the rows that a
 // fold is not to see and brings the rest into the form that it takes.
@@ -8,17 +11,17 @@ type states struct {
 	*calls
 	running []fold
 
-	all, some targets
-	flat      []*vec.Vector // by input, once a fold has asked for it in this batch
-	flattened []vec.Vector
-	dropped   []bool
-	kept      []uint32
-	keptTo    []uint32
-	operands  []*vec.Vector
-	scratch   [2]struct{ flat, converted vec.Vector } // no fold has more operands
-	selected  vec.Scratch
-	rankKeys  vec.Keys
-	columns   []*vec.Vector
+	all, some        targets
+	flat             []*vec.Vector // by input, once a fold has asked for it in this batch
+	flattened        []vec.Vector
+	dropped, failing []bool
+	kept             []uint32
+	keptTo           []uint32
+	operands         []*vec.Vector
+	scratch          [2]struct{ flat, converted vec.Vector } // no fold has more operands
+	selected         vec.Scratch
+	rankKeys         vec.Keys
+	columns          []*vec.Vector
 }
 
 func (c *calls) newStates() *states {
@@ -131,11 +134,9 @@ func (s *states) droppedRows(spec foldSpec, inputs []*vec.Vector) (dropped []boo
 	}
 	filter := s.input(spec.filter, inputs)
 	dropped = s.either(dropped, filter.Nulls)
-	s.dropped = vec.Resize(s.dropped, filter.N)
-	for row, passes := range filter.Bool[:filter.N] {
-		s.dropped[row] = vec.Bit(!passes)|vec.Bit(dropped != nil && dropped[row]) != 0
-	}
-	return s.dropped
+	s.failing = vec.Resize(s.failing, filter.N)
+	simd.Not(s.failing, filter.Bool)
+	return s.either(dropped, s.failing)
 }
 
 // either returns the rows that a or b marks. Both may be nil.
@@ -147,9 +148,7 @@ func (s *states) either(a, b []bool) []bool {
 		return a
 	}
 	s.dropped = vec.Resize(s.dropped, len(s.all.groups))
-	for row := range s.dropped {
-		s.dropped[row] = vec.Bit(a[row])|vec.Bit(b[row]) != 0
-	}
+	simd.Or(s.dropped, a, b)
 	return s.dropped
 }
 

@@ -66,7 +66,7 @@ func (r *runner) publishFilters(j *joinState) (err error) {
 			return err
 		}
 		if f.ready = f.built != nil; !f.ready {
-			f.skipped = "not built: with so many keys it would cost more than it could save"
+			f.skipped = "not built: it would remove too few rows to repay its cost"
 		}
 		for _, target := range f.targets {
 			target.mustRun = false
@@ -82,28 +82,14 @@ func (r *runner) buildFilter(j *joinState, f *filterState) (*rf.Filter, error) {
 		nullSafe = append(nullSafe, key.Op == expr.OpSame)
 	}
 	keys, settings := j.running.Keys(f.columns, nullSafe), r.options.Filters
+	couldPay := func(keys int) bool { return r.couldPay(j, f, keys) }
 	switch op := f.Keys[0].Op; {
 	case op != expr.OpEq && op != expr.OpSame:
 		return rf.BuildBound(keys, op == expr.OpLt || op == expr.OpLe)
-	case !settings.Forced() && !isCheapToSummarise(keys.Types) && !f.couldPay(keys.Rows):
+	case !settings.Forced() && !isCheapToSummarise(keys.Types) && !couldPay(keys.Rows):
 		return nil, nil
 	}
-	return rf.Build(keys, rf.Request{Settings: settings, WantBloom: f.couldPay, MaxBytes: max(r.ctx.Memory.Limit/8, 1<<16), Measure: r.ctx.Timed})
-}
-
-// isCheapToSummarise reports whether a filter on keys of these types costs little beside the join's own build.
-func isCheapToSummarise(types []vec.Type) bool {
-	return len(types) == 1 && types[0].KeyType().Physical() == vec.I64
-}
-
-// couldPay reports whether a Bloom filter of that many keys is either a trifle
-// beside the rows of a target, or likely to remove a good part of them.
-func (f *filterState) couldPay(keys int) bool {
-	const fewKeys, trifle, mostKeys = 2048, 1.0 / 32, 0.7
-	n := float64(keys)
-	return slices.ContainsFunc(f.Targets, func(t plan.FilterTarget) bool {
-		return t.Rows > 0 && (keys <= fewKeys || n <= trifle*t.Rows || n < mostKeys*t.Distinct)
-	})
+	return rf.Build(keys, rf.Request{Settings: settings, WantBloom: couldPay, MaxBytes: max(r.ctx.Memory.Limit/8, 1<<16), Measure: r.ctx.Timed})
 }
 
 // startMovingBound publishes a top-N's filter, and returns what tightens it, or nil if it has none.

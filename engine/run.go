@@ -189,7 +189,7 @@ func (r *runner) compileNode(n plan.Node, want layout) flow {
 	case *plan.Limit:
 		return r.compileLimit(n, want)
 	case *plan.Aggregate:
-		spec := aggregate.Spec{Layout: expr.Columns(plan.Uses(n)...), Keys: n.Keys, Sets: n.Sets, Calls: n.Calls}
+		spec := aggregate.Spec{Layout: expr.Columns(plan.Uses(n)...), Keys: n.Keys, Sets: n.Sets, Calls: n.Calls, Numbered: n.Numbered}
 		f := r.breaker(n, spec.Layout, func() exec.Breaker { return aggregate.New(r.ctx, spec, &state.Counters) })
 		return rearranged(f, n.Outputs(), want, state)
 	case *plan.Sort:

@@ -10,13 +10,13 @@ import (
 )
 
 // hashIndex finds runs of equal hashes. The top bits of a hash choose a bucket,
-// and the low 32, its check, a run within it.
+// and the others, its check, a run within it.
 type hashIndex struct {
-	shift uint
+	shift, rowBits uint // they add up to 64: there are as many buckets as row numbers
 	// By bucket: where its entries start in the low half, and in the high half a
 	// tag bit for each check in it, so that most absent keys read no entry.
 	directory []uint64
-	entries   []uint64 // check<<32 | build row, ascending within a bucket
+	entries   []uint64 // check<<rowBits | build row, and a spare one at the end
 	unique    bool     // no run is longer than one
 }
 
@@ -36,12 +36,13 @@ type hashedRow struct {
 // newHashIndex indexes the given rows of keys, in parallel: it spreads them over
 // partitions by their top bits, and each partition fills its own stretch of buckets.
 func newHashIndex(ctx *exec.Context, keys []*vec.Vector, rows []uint32) (*hashIndex, error) {
-	bucketBits := bits.Len(uint(len(rows)))
+	bucketBits := bits.Len(uint(keys[0].N))
 	partBits := min(bits.Len(uint(len(rows)/partitionRows)), maxPartBits)
 	x := &hashIndex{
 		shift:     uint(64 - bucketBits),
+		rowBits:   uint(bucketBits),
 		directory: make([]uint64, 1<<bucketBits+1),
-		entries:   make([]uint64, len(rows)),
+		entries:   make([]uint64, len(rows)+1),
 	}
 	hashes, spread, starts, err := x.partition(ctx, keys, rows, partBits)
 	if err != nil {
@@ -129,7 +130,7 @@ func (x *hashIndex) fill(rows []hashedRow, firstBucket, buckets int, start uint3
 	for _, r := range slices.Backward(rows) {
 		slot := &x.directory[r.hash>>x.shift]
 		*slot--
-		x.entries[uint32(*slot)] = r.hash<<32 | uint64(r.row)
+		x.entries[uint32(*slot)] = r.hash<<x.rowBits | uint64(r.row)
 	}
 	if tagClash == 0 {
 		return false
@@ -141,85 +142,124 @@ func (x *hashIndex) fill(rows []hashedRow, firstBucket, buckets int, start uint3
 		if len(bucket) > bits.OnesCount64(slot>>32) {
 			slices.Sort(bucket)
 			for i := 1; i < len(bucket) && !repeats; i++ {
-				repeats = bucket[i]>>32 == bucket[i-1]>>32
+				repeats = bucket[i]>>x.rowBits == bucket[i-1]>>x.rowBits
 			}
 		}
 	}
 	return repeats
 }
 
+func (x *hashIndex) rowMask() uint64 { return 1<<x.rowBits - 1 }
+
 // order returns the build row of each entry.
 func (x *hashIndex) order() []uint32 {
-	order := make([]uint32, len(x.entries))
-	for i, entry := range x.entries {
-		order[i] = uint32(entry)
+	order, mask := make([]uint32, len(x.entries)-1), x.rowMask()
+	for i := range order {
+		order[i] = uint32(x.entries[i] & mask)
 	}
 	return order
 }
 
 // runsArePure reports whether the rows of each run have equal keys. It also says
 // no, needlessly, should the same check end one bucket and start the next.
-func (x *hashIndex) runsArePure(keys []*vec.Vector) bool {
-	var left, right []uint32
-	for from := 1; from < len(x.entries); from += hashChunkRows {
-		left, right = left[:0], right[:0]
-		for i := from; i < min(from+hashChunkRows, len(x.entries)); i++ {
-			if x.entries[i]>>32 == x.entries[i-1]>>32 {
-				left, right = append(left, uint32(x.entries[i-1])), append(right, uint32(x.entries[i]))
+func (x *hashIndex) runsArePure(ctx *exec.Context, keys []*vec.Vector, order []uint32) (bool, error) {
+	var mixed atomic.Bool
+	scratch := make([]rowPairs, ctx.Threads)
+	err := ctx.Parallel(len(order)/hashChunkRows+1, func(worker, chunk int) error {
+		left, right := scratch[worker].left[:0], scratch[worker].right[:0]
+		for i := max(chunk*hashChunkRows, 1); i < min((chunk+1)*hashChunkRows, len(order)); i++ {
+			if x.entries[i]^x.entries[i-1] <= x.rowMask() {
+				left, right = append(left, order[i-1]), append(right, order[i])
 			}
 		}
-		if keepEqual(keys, keys, left, right) < len(left) {
-			return false
+		if scratch[worker] = (rowPairs{left, right}); keepEqual(keys, keys, left, right) < len(left) {
+			mixed.Store(true)
 		}
-	}
-	return true
+		return nil
+	})
+	return !mixed.Load(), err
 }
 
+// find runs in short loops that do not branch on what they load, so that their cache misses overlap.
 func (x *hashIndex) find(keys []*vec.Vector, c *candidates) {
 	c.hashes = vec.Resize(c.hashes, keys[0].N)
 	vec.Hash(c.hashes, keys)
 	c.resize(len(c.hashes))
-	probe, from, to := c.probe, c.from[:len(c.probe)], c.to[:len(c.probe)]
-	directory, entries, shift, n := x.directory, x.entries, x.shift, 0
-	// Neither of the first two loops branches on what it loads, so their cache misses overlap.
-	for i, h := range c.hashes {
-		slot := directory[h>>shift]
-		probe[n], from[n], to[n] = uint32(i), uint32(slot), uint32(directory[h>>shift+1])
-		n += vec.Bit(slot&tag(h) != 0)
-	}
-	for i, row := range probe[:n] {
-		other := vec.Bit(uint32(entries[from[i]]>>32) != uint32(c.hashes[row]))
-		from[i] += uint32(other)
+	x.findBuckets(c.hashes, c.from, c.to)
+	c.resize(x.keepTagged(c.hashes, c.probe, c.from, c.to))
+	checks := c.hashes[:len(c.probe)]
+	x.skipOther(checks, c.from)
+	if x.unique {
+		c.resize(x.findRows(checks, c.probe, c.from, c.to))
+		return
 	}
 	found := 0
-	for i, row := range probe[:n] {
-		start, end := x.run(from[i], to[i], uint32(c.hashes[row]))
-		probe[found], from[found], to[found] = row, start, end
+	for i, check := range checks {
+		start, end := x.run(c.from[i], c.to[i], check)
+		c.probe[found], c.from[found], c.to[found] = c.probe[i], start, end
 		found += vec.Bit(start < end)
 	}
 	c.resize(found)
-	if x.unique {
-		for i, at := range c.from {
-			c.from[i] = uint32(entries[at])
-		}
+}
+
+// findBuckets notes where each bucket starts, and in tags whether it has the hash's tag.
+func (x *hashIndex) findBuckets(hashes []uint64, from, tags []uint32) {
+	directory, shift := x.directory, x.shift&63
+	from, tags = from[:len(hashes)], tags[:len(hashes)]
+	for i, h := range hashes {
+		slot := directory[h>>shift]
+		from[i], tags[i] = uint32(slot), uint32(slot>>32)>>(h%32)&1
 	}
 }
 
+// keepTagged keeps the rows that findBuckets marked in to, and leaves their checks in hashes and their buckets' ends in to.
+func (x *hashIndex) keepTagged(hashes []uint64, probe, from, to []uint32) (n int) {
+	directory, shift, rowBits := x.directory, x.shift&63, x.rowBits&63
+	probe, from, to = probe[:len(hashes)], from[:len(hashes)], to[:len(hashes)]
+	for i, h := range hashes {
+		tagged := to[i]
+		hashes[n], probe[n], from[n], to[n] = h<<rowBits, uint32(i), from[i], uint32(directory[h>>shift+1])
+		n += int(tagged)
+	}
+	return n
+}
+
+// skipOther moves past each bucket's first entry if that has another check.
+func (x *hashIndex) skipOther(checks []uint64, from []uint32) {
+	entries, mask, from := x.entries, x.rowMask(), from[:len(checks)]
+	for i, check := range checks {
+		from[i] += uint32(vec.Bit(entries[from[i]]^check > mask))
+	}
+}
+
+// findRows keeps the rows whose check is there, and puts their build rows in from.
+func (x *hashIndex) findRows(checks []uint64, probe, from, to []uint32) (n int) {
+	entries, mask := x.entries, x.rowMask()
+	probe, from, to = probe[:len(checks)], from[:len(checks)], to[:len(checks)]
+	for i, check := range checks {
+		at, end := from[i], to[i]
+		for entries[at]^check > mask && at < end {
+			at++
+		}
+		probe[n], from[n] = probe[i], uint32(entries[at]&mask)
+		n += vec.Bit(at < end)
+	}
+	return n
+}
+
 // run returns the entries with a check, among those of one bucket from start up to end.
-func (x *hashIndex) run(start, end, check uint32) (from, to uint32) {
+func (x *hashIndex) run(start, end uint32, check uint64) (from, to uint32) {
 	const mayBeUnsorted = 32 // a longer bucket has more entries than tags
+	entries, mask := x.entries, x.rowMask()
 	if end-start > mayBeUnsorted {
-		first, _ := slices.BinarySearch(x.entries[start:end], uint64(check)<<32)
-		last, _ := slices.BinarySearch(x.entries[start:end], uint64(check)<<32|(1<<32-1))
+		first, _ := slices.BinarySearch(entries[start:end], check)
+		last, _ := slices.BinarySearch(entries[start:end], check|mask) // no row has so high a number
 		return start + uint32(first), start + uint32(last)
 	}
-	for from = start; from < end && uint32(x.entries[from]>>32) != check; {
+	for from = start; from < end && entries[from]^check > mask; {
 		from++
 	}
-	if x.unique {
-		return from, min(from+1, end)
-	}
-	for to = from; to < end && uint32(x.entries[to]>>32) == check; {
+	for to = from; to < end && entries[to]^check <= mask; {
 		to++
 	}
 	return from, to

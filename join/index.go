@@ -9,7 +9,7 @@ import (
 
 // index finds the build rows that may match.
 type index interface {
-	// find fills c for probe keys, which are in key form. It may name a row whose key is NULL.
+	// find fills c for probe keys, which are in key form.
 	find(keys []*vec.Vector, c *candidates)
 }
 
@@ -18,7 +18,9 @@ type candidates struct {
 	probe []uint32 // ascending
 	// The run is table.order[from:to] or, in a table of unique keys, the build row from.
 	from, to []uint32
-	hashes   []uint64
+
+	hashes []uint64
+	packed vec.Vector
 }
 
 func (c *candidates) resize(n int) {

@@ -29,7 +29,7 @@ type builder struct {
 }
 
 // indexBytesPerRow allows for an index, and for a column's second copy while it is gathered.
-const indexBytesPerRow = 40
+const indexBytesPerRow = 48
 
 // New returns a join with an empty build side.
 func New(ctx *exec.Context, spec *Spec, counters *exec.Counters) *Join {
@@ -140,6 +140,16 @@ func (j *Join) Keys(cols []int, nullSafe []bool) *rf.Keys {
 		keys.Bitmap, keys.Unique = j.table.set, j.table.unique
 	}
 	return keys
+}
+
+// ShareFound returns the share of some probe keys that have a candidate, unless the build side is on disk.
+func (j *Join) ShareFound(keys []*vec.Vector) (share float64, known bool) {
+	if j.table == nil || j.table.index == nil {
+		return 0, false
+	}
+	p := j.table.newProber(nil, nil)
+	p.lookUp(keys)
+	return float64(len(p.found.probe)) / float64(keys[0].N), true
 }
 
 // Flow is how a join's rows get from its probe side to its consumer.

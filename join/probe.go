@@ -27,7 +27,7 @@ type prober struct {
 	next exec.Stream
 
 	probeCols         []int
-	picked            vec.Scratch
+	picked, keyed     vec.Scratch
 	keyForm           vec.Keys
 	probeKeys         []*vec.Vector
 	found             candidates
@@ -111,17 +111,13 @@ func (p *prober) find(b *vec.Batch) {
 func (p *prober) lookUp(keys []*vec.Vector) {
 	c := &p.found
 	p.probeKeys = p.keyForm.Of(keys)
-	p.index.find(p.probeKeys, c)
-	for i, key := range p.probeKeys {
-		if key.Nulls != nil && (!p.lookup[i].NullSafe || p.verify == verifyNone) {
-			p.sel = vec.Resize(p.sel, len(c.probe))
-			n := 0
-			for at, row := range c.probe {
-				p.sel[n] = uint32(at)
-				n += vec.Bit(!key.Nulls[row])
-			}
-			c.keep(p.sel[:n])
-		}
+	if rows := p.keyedRows(); len(rows) == keys[0].N {
+		p.index.find(p.probeKeys, c)
+	} else if len(rows) == 0 {
+		c.resize(0)
+	} else {
+		p.index.find(p.keyed.Gather(&vec.Batch{Cols: p.probeKeys}, rows).Cols, c)
+		vec.Take(c.probe, rows, c.probe)
 	}
 	switch {
 	case p.verify != verifyFirstOfRun:
@@ -138,6 +134,22 @@ func (p *prober) lookUp(keys []*vec.Vector) {
 			c.keep(equal)
 		}
 	}
+}
+
+// keyedRows returns the probe rows that have no NULL which rules out a match.
+func (p *prober) keyedRows() []uint32 {
+	rows, all := vec.Sequence(p.probeKeys[0].N), true
+	for i, key := range p.probeKeys {
+		switch {
+		case key.Nulls == nil || p.lookup[i].NullSafe && p.verify != verifyNone:
+		case all:
+			p.sel = vec.Where(p.sel, key.Nulls[:key.N], false)
+			rows, all = p.sel, false
+		default:
+			rows = key.DropNulls(rows)
+		}
+	}
+	return rows
 }
 
 // sift makes p.kept those of the given pairs that pass t.

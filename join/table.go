@@ -111,10 +111,41 @@ func (t *table) buildIndex(ctx *exec.Context) error {
 		}
 		t.order = slices.Clone(rows)
 		t.index = newSortedIndex(lower, upper, t.order)
-	case !t.indexIntegers(rows):
-		return t.indexHashes(ctx, rows)
+	default:
+		return t.indexEqualities(ctx, rows)
 	}
 	return nil
+}
+
+func (t *table) indexEqualities(ctx *exec.Context, rows []uint32) error {
+	integers := true
+	for i, key := range t.keys {
+		integers = integers && key.Type.Physical() == vec.I64 && (key.Nulls == nil || !t.lookup[i].NullSafe)
+	}
+	switch {
+	case !integers:
+	case len(t.keys) == 1:
+		return t.indexInteger(ctx, t.keys[0], rows)
+	default:
+		if p := newPacking(t.keys); p != nil {
+			packed := p.pack(t.keys, new(vec.Vector))
+			for _, key := range t.keys {
+				packed.AddNulls(key.Nulls)
+			}
+			err := t.indexInteger(ctx, packed, rows)
+			t.index, t.set = packedIndex{p, t.index}, nil
+			return err
+		}
+	}
+	x, err := t.indexHashes(ctx, t.keys, rows)
+	if t.verify = verifyFirstOfRun; err != nil || t.unique {
+		return err
+	}
+	pure, err := x.runsArePure(ctx, t.keys, t.order)
+	if !pure {
+		t.verify = verifyAll
+	}
+	return err
 }
 
 // matchableRows returns the rows whose keys can equal something, and notes the untestable ones.
@@ -138,16 +169,13 @@ func (t *table) matchableRows() []uint32 {
 	return rows
 }
 
-// indexIntegers indexes one integer key by its bitmap, if it fits one.
-func (t *table) indexIntegers(rows []uint32) bool {
+// indexInteger indexes one integer key by its bitmap if it fits one, else by its hash, which no other integer has.
+func (t *table) indexInteger(ctx *exec.Context, key *vec.Vector, rows []uint32) error {
 	const smallArray, slotsPerKey = 1 << 16, 4
-	key := t.keys[0]
-	if len(t.keys) > 1 || key.Type.Physical() != vec.I64 || t.lookup[0].NullSafe && key.Nulls != nil {
-		return false
-	}
 	least, greatest, _ := key.Extremes()
 	if !rf.FitsBitmap(key.I64[least], key.I64[greatest], len(rows)) {
-		return false
+		_, err := t.indexHashes(ctx, []*vec.Vector{key}, rows)
+		return err
 	}
 	t.set = rf.NewBitmap(key.I64[least], key.I64[greatest])
 	t.set.Add(key)
@@ -162,21 +190,18 @@ func (t *table) indexIntegers(rows []uint32) bool {
 	default:
 		t.index, t.order = newRankIndex(t.set, distinct, key, rows)
 	}
-	return true
+	return nil
 }
 
-func (t *table) indexHashes(ctx *exec.Context, rows []uint32) error {
-	x, err := newHashIndex(ctx, t.keys, rows)
+func (t *table) indexHashes(ctx *exec.Context, keys []*vec.Vector, rows []uint32) (*hashIndex, error) {
+	x, err := newHashIndex(ctx, keys, rows)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	t.index, t.single, t.unique, t.verify = x, x.unique, x.unique, verifyFirstOfRun
-	if !x.unique {
-		if t.order = x.order(); !x.runsArePure(t.keys) {
-			t.verify = verifyAll
-		}
+	if t.index, t.single, t.unique = x, x.unique, x.unique; !x.unique {
+		t.order = x.order()
 	}
-	return nil
+	return x, nil
 }
 
 // column fills out with some rows of a build column. It may borrow rows.

@@ -57,22 +57,12 @@ func (t *textStore) append(to *vec.Column, column int, src *vec.Vector) (length 
 	return length
 }
 
-// touchText reads the ends of b's strings. Their cache misses overlap here, as they would not
-// in the stage that uses them. The result only keeps the compiler from dropping the reads.
-//
-//go:noinline
-func touchText(b *vec.Batch) (sum byte) { //nolint:unparam // see above
+func touchText(b *vec.Batch) {
 	for _, col := range b.Cols {
-		if col.Stored() != vec.Str {
-			continue
-		}
-		for _, text := range col.Str {
-			if text != "" {
-				sum += text[0] + text[len(text)-1]
-			}
+		if col.Stored() == vec.Str {
+			vec.Touch(col.Str, vec.Sequence(len(col.Str)))
 		}
 	}
-	return sum
 }
 
 // sharedLimb is rankLimb for rows that share a few strings, as those from dictionaries do.

@@ -116,6 +116,8 @@ type Aggregate struct {
 	// row's set is NULL, and SetColumn is a BIGINT, the set's position in Sets.
 	Sets      [][]int
 	SetColumn expr.ColumnID
+	// Numbered lists the text keys that the optimizer found worth grouping by numbers.
+	Numbered []int
 }
 
 func (n *Aggregate) Outputs() []expr.ColumnID {

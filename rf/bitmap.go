@@ -19,7 +19,7 @@ type Bitmap struct {
 func FitsBitmap(lo, hi int64, keys int) bool {
 	const (
 		smallSpan  = 1 << 23 // about a core's cache
-		bitsPerKey = 128
+		bitsPerKey = 512
 		maxSpan    = 1 << 29
 	)
 	span := uint64(hi) - uint64(lo)

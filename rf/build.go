@@ -92,7 +92,7 @@ func Build(k *Keys, request Request) (*Filter, error) {
 		if len(k.Types) > 1 {
 			return nil, nil
 		}
-		f.Notes = append(f.Notes, "no Bloom filter: with so many keys it would cost more than it could save")
+		f.Notes = append(f.Notes, "no Bloom filter: it would remove too few rows to repay its cost")
 		return f, nil
 	}
 	return f, f.addBloom(k, request)

@@ -16,9 +16,7 @@ const (
 
 // Alloc returns n bytes that stay in place until Reset.
 func (a *Arena) Alloc(n int) []byte {
-	if cap(a.block)-len(a.block) < n {
-		a.grow(n)
-	}
+	a.Reserve(n)
 	start := len(a.block)
 	a.block = a.block[:start+n]
 	return a.block[start : start+n : start+n]
@@ -31,6 +29,13 @@ func (a *Arena) grow(n int) {
 	size := max(n, min(max(2*cap(a.block), minArenaBlock), maxArenaBlock))
 	a.block = make([]byte, 0, size)
 	a.bytes += int64(size)
+}
+
+// Reserve makes room for n more bytes in one block.
+func (a *Arena) Reserve(n int) {
+	if cap(a.block)-len(a.block) < n {
+		a.grow(n)
+	}
 }
 
 // Copy returns a copy of s that lives until Reset.

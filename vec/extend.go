@@ -105,6 +105,14 @@ func (v *Vector) CopyText(from int, heap *Arena) {
 	}
 }
 
+// TextBytes returns the length of all the text of a Flat vector.
+func (v *Vector) TextBytes() (bytes int) {
+	for _, text := range v.Str[:v.N] {
+		bytes += len(text)
+	}
+	return bytes
+}
+
 // Pile is a reusable batch that grows at its end. It borrows its text.
 type Pile struct{ Batch }
 

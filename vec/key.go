@@ -2,7 +2,7 @@ package vec
 
 import (
 	"math"
-	"math/bits"
+	"runtime"
 
 	"github.com/zeebo/xxh3"
 )
@@ -88,10 +88,12 @@ func (k *Keys) Of(cols []*Vector) []*Vector {
 
 const nullWord = 0x6a09e667f3bcc909
 
-// HashWord folds one word into hash h. Every bit of the result depends on all of both.
+// HashWord folds one word into hash h. Every bit of the result depends on all of
+// both, and for one h, different words give different results.
 func HashWord(h, word uint64) uint64 {
-	hi, lo := bits.Mul64(h^word^0x3c6ef372fe94f82b, 0x9e3779b97f4a7c15)
-	x := (hi ^ lo) * 0xd6e8feb86659fd93
+	x := h ^ word ^ 0x3c6ef372fe94f82b
+	x = (x ^ x>>32) * 0x9e3779b97f4a7c15
+	x = (x ^ x>>29) * 0xd6e8feb86659fd93
 	return x ^ x>>32
 }
 
@@ -152,8 +154,24 @@ func KeepEqual(a, b *Vector, left, right []uint32) int {
 	case I128:
 		return keepEqual(a.I128, b.I128, a.Nulls, b.Nulls, left, right)
 	default:
+		const cachedTexts = 1 << 12
+		if b.N > cachedTexts {
+			Touch(b.Str, right[:len(left)])
+		}
 		return keepEqual(a.Str, b.Str, a.Nulls, b.Nulls, left, right)
 	}
+}
+
+// Touch brings some texts into the cache. In so short a loop their misses overlap,
+// which they do not in one that compares or copies them.
+func Touch(texts []string, rows []uint32) {
+	var sum byte
+	for _, row := range rows {
+		if text := texts[row]; text != "" {
+			sum += text[0] + text[len(text)-1]
+		}
+	}
+	runtime.KeepAlive(sum)
 }
 
 func keepEqual[T int64 | Int128 | string](a, b []T, aNulls, bNulls []bool, left, right []uint32) int {

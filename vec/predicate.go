@@ -28,6 +28,13 @@ type DictionaryWatch struct {
 	known bool
 }
 
+// Count notes rows for which Use is not asked.
+func (w *DictionaryWatch) Count(v *Vector) {
+	if v.Form == Coded && v.Dict.ID == w.id {
+		w.rows += v.N
+	}
+}
+
 // Use reports whether to go by v's dictionary, and if so whether the caller
 // has yet to do its work on that dictionary's entries.
 func (w *DictionaryWatch) Use(v *Vector) (use, fresh bool) {

@@ -3,6 +3,8 @@ package vec
 import (
 	"bytes"
 	"sync/atomic"
+
+	"rfq/vec/simd"
 )
 
 // Form is how a vector lays out its rows. Code with no fast path for a form calls Flat.
@@ -154,10 +156,7 @@ func (v *Vector) AddNulls(nulls []bool) {
 		v.resizeNulls()
 		copy(v.Nulls, nulls)
 	default:
-		own := RawBytes(v.Nulls)
-		for i, null := range RawBytes(nulls)[:len(own)] {
-			own[i] |= null
-		}
+		simd.Or(v.Nulls, v.Nulls, nulls)
 	}
 }
 

@@ -5,12 +5,12 @@ import (
 	"unsafe"
 
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // Not is the kernel of NOT.
 func Not(out *vec.Vector, args []*vec.Vector) error {
-	vec.Repeat(out.Bool, true)
-	Clear(out.Bool, args[0].Bool)
+	simd.Not(out.Bool, args[0].Bool)
 	return nil
 }
 

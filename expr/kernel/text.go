@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -18,13 +19,25 @@ func AppendUpper(dst []byte, s string) []byte { return appendCased(dst, s, 'a', 
 func appendCased(dst []byte, s string, first byte, to int) []byte {
 	start := len(dst)
 	dst = slices.Grow(dst, len(s))[:start+len(s)]
-	var seen byte
-	for i, cased := 0, dst[start:][:len(s)]; i < len(s); i++ {
-		c := s[i]
-		seen |= c
-		cased[i] = c ^ byte(vec.Bit(c-first < 26))<<5
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	cased, text := dst[start:], vec.AsBytes(s)
+	var seen uint64
+	if len(text) < 8 {
+		for i, c := range text {
+			seen |= uint64(c)
+			cased[i] = c ^ byte(vec.Bit(c-first < 26))<<5
+		}
+	} else {
+		// Adding these to a byte of ASCII sets its high bit if it is at least the first letter, or past the last.
+		from, past := (0x80-uint64(first))*ones, (0x80-26-uint64(first))*ones
+		for i := 0; i < len(text); i += 8 {
+			at := min(i, len(text)-8)
+			word := binary.LittleEndian.Uint64(text[at:])
+			seen |= word
+			binary.LittleEndian.PutUint64(cased[at:], word^((word+from)&^(word+past)&highs>>2))
+		}
 	}
-	if seen < utf8.RuneSelf {
+	if seen&highs == 0 {
 		return dst
 	}
 	dst = dst[:start]

@@ -23,9 +23,12 @@ type spread struct {
 	// rows out, and origin the number of rows in the table that it comes from.
 	domain, origin float64
 	least, most    float64 // NaN if unknown
+	guessed        bool    // domain is only an upper bound, since no range of values backs it
 }
 
-func unknownSpread(rows float64) spread { return spread{rows, rows, rows, math.NaN(), math.NaN()} }
+func unknownSpread(rows float64) spread {
+	return spread{rows, rows, rows, math.NaN(), math.NaN(), false}
+}
 
 // thinned returns the spread after a random share of rows is kept.
 func (s spread) thinned(rows, share float64) spread {
@@ -74,6 +77,7 @@ func (e *estimate) of(x *expr.Expr) spread {
 	s := unknownSpread(1)
 	for _, id := range expr.Columns(x) {
 		part := e.column(id)
+		s.guessed = true
 		s.distinct, s.domain, s.origin = min(s.distinct*part.distinct, e.rows), max(s.domain, part.domain), part.origin
 	}
 	s.domain = max(s.domain, s.distinct)
@@ -132,7 +136,13 @@ func (es *estimator) compute(n plan.Node) estimate {
 			return in.column(n.Shared.Columns[n.Fields[slices.Index(n.Columns, id)]])
 		}}
 	case *plan.Filter:
-		return in.filtered(n.Conditions, func(e *expr.Expr) float64 { share, _ := in.share(e); return share })
+		return in.filtered(n.Conditions, func(e *expr.Expr) float64 {
+			share, known := in.share(e)
+			if grouping, ok := n.Input.(*plan.Aggregate); ok && !known && usesOnly(e, grouping.CallColumns) {
+				return havingShare
+			}
+			return share
+		})
 	case *plan.Project:
 		return estimate{in.rows, in.work, in.through(n.Columns, n.Exprs, in.rows)}
 	case *plan.Aggregate:
@@ -217,6 +227,14 @@ func (s spread) meet(t spread) spread {
 	return s
 }
 
+// referringTo takes a key of unknown spread for a foreign key, if it is joined with one of a smaller table.
+func (s spread) referringTo(t spread) spread {
+	if s.guessed && s.origin > t.origin {
+		s.distinct, s.domain = min(s.distinct, t.origin), min(s.domain, t.origin)
+	}
+	return s
+}
+
 type keyPair struct{ left, right spread }
 
 // match is how two inputs meet: the matching pairs, and each side's share of rows with a match.
@@ -227,7 +245,7 @@ type match struct{ pairs, leftShare, rightShare float64 }
 func matchKeys(keys []keyPair, leftRows, rightRows float64) match {
 	values, leftKeys, rightKeys := 1.0, 1.0, 1.0
 	for i, key := range keys {
-		l, r := key.left, key.right
+		l, r := key.left.referringTo(key.right), key.right.referringTo(key.left)
 		own := max(l.distinct, r.distinct, min(l.domain, r.domain))
 		together := values * own
 		if first := keys[0]; i > 0 && l.origin == first.left.origin && r.origin == first.right.origin {

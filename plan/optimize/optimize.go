@@ -45,6 +45,7 @@ var passes = []struct {
 	{"case-to-filter", false, (*optimizer).caseToFilter},
 	{"aggregate-early", false, (*optimizer).aggregateEarly},
 	{"order-joins", false, (*optimizer).orderJoins},
+	{"number-text-keys", false, (*optimizer).numberTextKeys},
 	{"top-n", false, (*optimizer).findTopN},
 	{"hoist-from-recursion", false, (*optimizer).hoistFromRecursion},
 	{"runtime-filters", false, (*optimizer).placeRuntimeFilters},

@@ -12,17 +12,21 @@ import (
 // guessedShare is the share of rows taken to pass a condition about which nothing is known.
 const guessedShare = 0.3
 
+// havingShare is that for a condition on aggregates, which usually looks for the few groups that stand out.
+const havingShare = 0.05
+
 // ofScan goes by the files' statistics and, where they cannot answer, by a sample.
 func (es *estimator) ofScan(n *plan.Scan) estimate {
 	rows := max(n.Table.Format.Rows(), 1)
 	field := func(id expr.ColumnID) int { return n.Fields[slices.Index(n.Columns, id)] }
 	whole := estimate{rows, rows * float64(len(n.Columns)+1), func(id expr.ColumnID) spread {
 		profile := n.Table.Profile(field(id))
-		s := spread{profile.Distinct, 0, rows, asNumber(profile.Min), asNumber(profile.Max)}
+		s := spread{profile.Distinct, 0, rows, asNumber(profile.Min), asNumber(profile.Max), false}
 		if s.distinct == 0 {
 			s.distinct = rows
 		}
-		s.domain = s.distinct
+		const sparse = 4
+		s.domain, s.guessed = s.distinct, !(s.most-s.least < sparse*s.distinct)
 		return s
 	}}
 	return whole.filtered(n.Conditions, func(condition *expr.Expr) float64 {

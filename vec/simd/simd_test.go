@@ -40,6 +40,10 @@ func TestKernelsAgreeWithTheirDefinitions(t *testing.T) {
 		check("SelectFlags", SelectFlags(sel, flags, want), func(i int) bool { return flags[i] == want })
 		check("SelectMembers", SelectMembers(sel, a, least, set), func(i int) bool { return has(uint64(a[i] - least)) })
 		check("SelectCodes", SelectCodes(sel, codes, set), func(i int) bool { return has(uint64(codes[i])) })
+		either, others := make([]bool, n), rapid.SliceOfN(rapid.Bool(), n, n).Draw(t, "others")
+		Not(either, flags)
+		Or(either, either, others)
+		check("Not and Or", SelectFlags(sel, either, true), func(i int) bool { return !flags[i] || others[i] })
 		if lo, hi := Extremes(a); lo != slices.Min(a) || hi != slices.Max(a) {
 			t.Fatalf("Extremes = %d, %d", lo, hi)
 		}

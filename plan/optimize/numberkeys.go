@@ -1,0 +1,49 @@
+package optimize
+
+import (
+	"rfq/expr"
+	"rfq/plan"
+	"rfq/vec"
+)
+
+// numberTextKeys has a grouping work on numbers in place of a text key that comes
+// from a join's build side, if the groups far outnumber that side's rows.
+func (o *optimizer) numberTextKeys() {
+	const leastGroups, mostRows = 8192, 1 << 18
+	o.walk(func(n plan.Node) {
+		grouping, ok := n.(*plan.Aggregate)
+		if !ok || len(grouping.Keys) < 2 {
+			return
+		}
+		for i, key := range grouping.Keys {
+			if key.Type.Physical() != vec.Str {
+				continue
+			}
+			if side := buildSideOf(grouping.Input, key); side != nil {
+				groups, rows := o.estimate(grouping.Input).groups(grouping.Keys), o.estimate(side).rows
+				if rows <= mostRows && groups >= max(leastGroups, 2*rows) {
+					grouping.Numbered = append(grouping.Numbered, i)
+				}
+			}
+		}
+	})
+}
+
+// buildSideOf returns the build side that supplies a plain column of n's rows as they stream by, or nil.
+func buildSideOf(n plan.Node, e *expr.Expr) plan.Node {
+	if e.Op != expr.OpColumn {
+		return nil
+	}
+	switch n := n.(type) {
+	case *plan.Filter:
+		return buildSideOf(n.Input, e)
+	case *plan.Project:
+		return buildSideOf(n.Input, e.Substitute(definitions(n.Columns, n.Exprs)))
+	case *plan.Join:
+		if usesOnly(e, n.Right.Outputs()) {
+			return n.Right
+		}
+		return buildSideOf(n.Left, e)
+	}
+	return nil
+}
