@@ -224,6 +224,7 @@ func (es *estimator) ofJoin(n *plan.Join) estimate {
 // meet returns the spread of two columns that were found equal.
 func (s spread) meet(t spread) spread {
 	s.distinct, s.domain, s.origin = min(s.distinct, t.distinct), min(s.domain, t.domain), max(s.origin, t.origin)
+	s.guessed = s.guessed && t.guessed
 	return s
 }
 

@@ -84,7 +84,7 @@ func (t *joinTree) keyOf(class []member) (key *member) {
 
 // spreadOf returns what is left of a class's values in t, which has one of its columns.
 func (t *joinTree) spreadOf(class []member) spread {
-	s := spread{distinct: t.rows, domain: math.Inf(1)}
+	s := spread{distinct: t.rows, domain: math.Inf(1), guessed: true}
 	for i := range class {
 		if t.set.has(class[i].relation) {
 			s = s.meet(class[i].spread)
