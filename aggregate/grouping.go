@@ -56,6 +56,9 @@ func (g *grouping) close() {
 	g.complete, g.chunks = nil, nil
 }
 
+// States of more than heavyBytes, such as a median's, are worth finishing in parallel however few the groups.
+const heavyBytes = 1 << 20
+
 // finish ends the input. Merging many groups is left to those who read the splits.
 func (g *grouping) finish() error {
 	if len(g.keyTypes) == 0 {
@@ -68,13 +71,14 @@ func (g *grouping) finish() error {
 		return nil
 	}
 	largest := slices.MaxFunc(workers, func(a, b *partial) int { return a.table.n - b.table.n })
-	others, divided := -largest.table.n, false
+	others, divided, heavy := -largest.table.n, false, false
 	for _, p := range workers {
 		others += p.table.n
+		heavy = heavy || p.states.extraBytes() > heavyBytes
 		divided = divided || len(p.chunks()) > 0
 	}
-	if divided || len(g.keyTypes) > 0 && others > 2*g.ctx.BatchRows {
-		return g.divide(workers)
+	if divided || len(g.keyTypes) > 0 && (heavy || others > 2*g.ctx.BatchRows) {
+		return g.divide(workers, heavy)
 	}
 	return g.mergeInto(largest, workers)
 }
@@ -100,7 +104,7 @@ func (g *grouping) mergeInto(whole *partial, workers []*partial) (err error) {
 	return err
 }
 
-func (g *grouping) divide(workers []*partial) error {
+func (g *grouping) divide(workers []*partial, heavy bool) error {
 	spills := slices.ContainsFunc(workers, func(p *partial) bool { return len(p.spilled) > 0 })
 	err := g.ctx.Parallel(len(workers), func(_, i int) error {
 		p := workers[i]
@@ -124,7 +128,7 @@ func (g *grouping) divide(workers []*partial) error {
 		for _, chunk := range g.chunks {
 			rows += chunk.Rows(part)
 		}
-		if spills || rows >= 2*g.ctx.BatchRows || part == parts-1 {
+		if spills || heavy && rows > 0 || rows >= 2*g.ctx.BatchRows || part == parts-1 {
 			g.bounds, rows = append(g.bounds, part+1), 0
 		}
 	}

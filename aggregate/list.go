@@ -14,6 +14,7 @@ type list struct {
 	blocks []listBlock
 	bytes  int64
 	state  vec.Vector
+	order  []uint32
 }
 
 // listBlock holds what one batch added.
@@ -35,6 +36,10 @@ func (l *list) resize(n int) {
 func (l *list) extraBytes() int64 { return 2 * l.bytes }
 
 func (l *list) add(to *targets, operands []*vec.Vector) error {
+	if x := operands[0]; len(operands) == 1 && x.Type.Physical() == vec.I64 && to.n < x.N {
+		l.addByGroup(to, x.I64)
+		return nil
+	}
 	block, scratch := newListBlock(operands), vec.Vector{}
 	for i, col := range operands {
 		if col.Form == vec.Narrow { // at most one operand is a number
@@ -57,6 +62,20 @@ func (l *list) add(to *targets, operands []*vec.Vector) error {
 	}
 	l.keep(block)
 	return nil
+}
+
+// addByGroup makes one piece of each group's values.
+func (l *list) addByGroup(to *targets, values []int64) {
+	l.order = vec.Resize(l.order, len(to.groups))
+	starts, ordered := vec.Distribute(l.order, to.groups, to.n), make([]int64, len(l.order))
+	vec.Take(ordered, values, l.order)
+	block := listBlock{data: vec.RawBytes(ordered)}
+	for group := range to.n {
+		if rows := starts[group+1] - starts[group]; rows > 0 {
+			block.assign(uint32(group), int(rows)*vec.I64.Width())
+		}
+	}
+	l.keep(block)
 }
 
 func (l *list) merge(to *targets, states []*vec.Vector) error {

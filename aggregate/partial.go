@@ -149,14 +149,14 @@ func (p *partial) flush() error {
 	return nil
 }
 
-// inOrder returns a copy of some rows with text of its own, which the collector
+// inOrder returns a copy of some rows with short text of its own, which the collector
 // need not scan, and which is read in the order in which it lies.
 func inOrder(b *vec.Batch, rows []uint32) *vec.Batch {
-	const step = 1024
+	const step, longText = 1024, 1024
 	copied := &vec.Batch{N: len(rows)}
 	var texts vec.Vector
 	for _, col := range b.Cols {
-		if col.Type.Physical() != vec.Str {
+		if col.Type.Physical() != vec.Str || col.TextBytes() > longText*col.N {
 			gathered := new(vec.Vector)
 			gathered.Gather(col, rows)
 			copied.Cols = append(copied.Cols, gathered)

@@ -18,6 +18,9 @@ func (p *prober) expand(b *vec.Batch, t *test, order []uint32, most uint32, use 
 		}
 		return use()
 	}
+	if len(order) > hashChunkRows && len(p.spec.Keys) > 0 {
+		vec.Take(right, order, c.from) // only so that the cache misses overlap
+	}
 	for i, row := range c.probe {
 		from := c.from[i]
 		to := from + min(c.to[i]-from, most)

@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"unicode"
 	"unicode/utf8"
+
+	"rfq/vec/simd"
 )
+
+var notPlainASCII = simd.NewByteSet(func(c byte) bool { return c < ' ' || c > '~' })
 
 // Printable returns s as one line that a terminal shows and does not obey.
 func Printable(s string) string { return string(AppendPrintable(nil, s)) }
@@ -12,6 +16,9 @@ func Printable(s string) string { return string(AppendPrintable(nil, s)) }
 // AppendPrintable appends s with an escape such as \n, \x1b or \u202e for each
 // control character, line separator, change of direction and invalid byte.
 func AppendPrintable(dst []byte, s string) []byte {
+	if !notPlainASCII.AnyIn(s) {
+		return append(dst, s...)
+	}
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
 		switch {

@@ -6,6 +6,7 @@ import (
 
 	"rfq/exec"
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 func (o Options) delimiter() string {
@@ -18,10 +19,7 @@ func (o Options) delimiter() string {
 // openDelimited writes CSV or TSV, quoted as RFC 4180 has it.
 func openDelimited(r *result) (exec.Sink, error) {
 	delimiter := r.options.delimiter()
-	q := &csvQuoter{null: r.options.Null}
-	for _, c := range []byte{'"', '\r', '\n', delimiter[0]} {
-		q.special[c] = 1
-	}
+	q := &csvQuoter{simd.NewByteSet(func(c byte) bool { return c == '"' || c == '\r' || c == '\n' || c == delimiter[0] }), r.options.Null}
 	onlyInText := strings.ContainsAny(delimiter[:1], ",;|\t")
 	s := &style{
 		before: separated("", delimiter, len(r.names)),
@@ -38,21 +36,13 @@ func openDelimited(r *result) (exec.Sink, error) {
 }
 
 type csvQuoter struct {
-	special [256]uint8
+	special *simd.ByteSet
 	null    string
 }
 
 // append also quotes what would read back as NULL, as padding or as a byte-order mark.
 func (q *csvQuoter) append(dst []byte, text string) []byte {
-	var special uint8
-	rest := text
-	for ; len(rest) >= 4; rest = rest[4:] {
-		special |= q.special[rest[0]] | q.special[rest[1]] | q.special[rest[2]] | q.special[rest[3]]
-	}
-	for i := range len(rest) {
-		special |= q.special[rest[i]]
-	}
-	if special == 0 && text != "" && text != q.null && text[0] != ' ' && !strings.HasPrefix(text, "\ufeff") {
+	if !q.special.AnyIn(text) && text != "" && text != q.null && text[0] != ' ' && !strings.HasPrefix(text, "\ufeff") {
 		return append(dst, text...)
 	}
 	dst = append(dst, '"')

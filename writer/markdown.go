@@ -6,6 +6,7 @@ import (
 
 	"rfq/exec"
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // openMarkdown writes a table of GitHub's Markdown.
@@ -31,12 +32,17 @@ func openMarkdown(r *result) (exec.Sink, error) {
 	return newTextSink(r, s, f)
 }
 
+var markdownSpecial = simd.NewByteSet(func(c byte) bool { return strings.IndexByte("\\`*_[]<>|&~$\n", c) >= 0 })
+
 // appendMarkdown escapes what could end a cell, or start emphasis, code, a link, an entity, a formula or HTML.
 func appendMarkdown(dst []byte, text string) []byte {
+	if !markdownSpecial.AnyIn(text) {
+		return vec.AppendPrintable(dst, text)
+	}
 	done := 0
 	for i := range len(text) {
 		c := text[i]
-		if isAlphanumeric(c) || strings.IndexByte("\\`*_[]<>|&~$\n", c) < 0 {
+		if !markdownSpecial.Has(c) {
 			continue
 		}
 		if c == '_' && i > 0 && i+1 < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i+1]) {

@@ -24,6 +24,7 @@ func main() {
 	s.codes()
 	s.fewCodes()
 	extremes()
+	findBytes()
 	build.Generate()
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // Regexp is a regular expression for one goroutine. Package regexp steps through
-// every alternative at each character; for the question whether ASCII text
+// every alternative at each character; for the question whether a text
 // matches at all, this builds a deterministic automaton as the text calls for
 // its states, and then takes one table look-up per byte.
 type Regexp struct {
@@ -19,6 +19,8 @@ type Regexp struct {
 	known   map[string]int32
 	// next holds, for state s and byte c, the following state at s*stride+c, itself times stride.
 	next []int32
+	// beyondASCII is next for the other characters, by state and character.
+	beyondASCII map[[2]int32]int32
 }
 
 // automatonState is the instructions waiting to run after some character.
@@ -38,14 +40,14 @@ const (
 	unexplored = -iota
 	matched
 	failed
-	undecided // the text is not ASCII, or there are too many states
+	undecided // there are too many states
 )
 
 func newRegexp(re *regexp.Regexp) *Regexp {
 	// Both steps succeeded when re was compiled.
 	tree, _ := syntax.Parse(re.String(), syntax.Perl)
 	program, _ := syntax.Compile(tree.Simplify())
-	r := &Regexp{Regexp: re, program: program, known: map[string]int32{}}
+	r := &Regexp{Regexp: re, program: program, known: map[string]int32{}, beyondASCII: map[[2]int32]int32{}}
 	r.state(automatonState{before: -1})
 	return r
 }
@@ -63,10 +65,13 @@ func (r *Regexp) run(s string) int32 {
 	for i, next := 0, r.next; i < len(s); i++ {
 		to := next[int(at)+int(s[i])]
 		if to <= unexplored {
-			if s[i] >= utf8.RuneSelf {
-				return undecided
+			if s[i] < utf8.RuneSelf {
+				to = r.follow(at, s[i])
+			} else {
+				character, size := utf8.DecodeRuneInString(s[i:])
+				to, i = r.followRune(at, character), i+size-1
 			}
-			if to = r.follow(at, s[i]); to < 0 {
+			if to < 0 {
 				return to
 			}
 			next = r.next
@@ -80,17 +85,31 @@ func (r *Regexp) run(s string) int32 {
 func (r *Regexp) follow(at int32, c byte) int32 {
 	entry := int(at) + int(c)
 	if r.next[entry] == unexplored {
-		to := r.step(r.states[at/stride], c)
+		character := rune(c)
+		if c == endOfText {
+			character = -1
+		}
+		to := r.step(r.states[at/stride], character)
 		r.next[entry] = to
 	}
 	return r.next[entry]
 }
 
-func (r *Regexp) step(from automatonState, c byte) int32 {
-	character := rune(c)
-	if c == endOfText {
-		character = -1
+func (r *Regexp) followRune(at int32, character rune) int32 {
+	const mostEntries = 1 << 18
+	to := r.beyondASCII[[2]int32{at, character}]
+	if to == unexplored {
+		if len(r.beyondASCII) == mostEntries {
+			return undecided
+		}
+		to = r.step(r.states[at/stride], character)
+		r.beyondASCII[[2]int32{at, character}] = to
 	}
+	return to
+}
+
+// step takes -1 for the end of the text.
+func (r *Regexp) step(from automatonState, character rune) int32 {
 	context := syntax.EmptyOpContext(from.before, character)
 	var waiting []uint32
 	seen := make([]bool, len(r.program.Inst))
@@ -119,7 +138,7 @@ func (r *Regexp) step(from automatonState, c byte) int32 {
 			}
 		}
 	}
-	if c == endOfText || len(waiting) == 0 && r.program.StartCond()&syntax.EmptyBeginText != 0 {
+	if character < 0 || len(waiting) == 0 && r.program.StartCond()&syntax.EmptyBeginText != 0 {
 		return failed
 	}
 	slices.Sort(waiting)

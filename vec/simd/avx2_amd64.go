@@ -43,3 +43,8 @@ func selectFewCodesAVX2(sel []uint32, codes []uint32, set *[4]uint64) int
 //
 //go:noescape
 func extremesAVX2(values []int64, least *[8]int64, greatest *[8]int64)
+
+// findBytesAVX2 looks for ASCII bytes of a set, and for any others, in at least 16 bytes.
+//
+//go:noescape
+func findBytesAVX2(text string, byLowHalf *[16]uint8) (found bool, high bool)

@@ -606,3 +606,52 @@ loop:
 	VMOVDQU   Y3, 32(CX)
 	VZEROUPPER
 	RET
+
+DATA highHalfBits<>+0(SB)/8, $"\x01\x02\x04\b\x10 @\x80"
+GLOBL highHalfBits<>(SB), RODATA|NOPTR, $8
+
+DATA lowHalves<>+0(SB)/4, $0x0f0f0f0f
+GLOBL lowHalves<>(SB), RODATA|NOPTR, $4
+
+// func findBytesAVX2(text string, byLowHalf *[16]uint8) (found bool, high bool)
+// Requires: AVX, AVX2
+TEXT ·findBytesAVX2(SB), NOSPLIT, $0-26
+	MOVQ         text_base+0(FP), AX
+	MOVQ         text_len+8(FP), CX
+	MOVQ         byLowHalf+16(FP), DX
+	VMOVDQU      (DX), X0
+	VMOVQ        highHalfBits<>+0(SB), X1
+	VPBROADCASTD lowHalves<>+0(SB), X2
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
+	SUBQ         $0x10, CX
+	XORQ         DX, DX
+
+loop:
+	VMOVDQU   (AX)(DX*1), X5
+	VPOR      X5, X4, X4
+	VPSRLW    $0x04, X5, X6
+	VPAND     X2, X6, X6
+	VPSHUFB   X6, X1, X6
+	VPSHUFB   X5, X0, X5
+	VPAND     X6, X5, X5
+	VPOR      X5, X3, X3
+	ADDQ      $0x10, DX
+	CMPQ      DX, CX
+	JL        loop
+	VMOVDQU   (AX)(CX*1), X5
+	VPOR      X5, X4, X4
+	VPSRLW    $0x04, X5, X6
+	VPAND     X2, X6, X6
+	VPSHUFB   X6, X1, X6
+	VPSHUFB   X5, X0, X5
+	VPAND     X6, X5, X5
+	VPOR      X5, X3, X3
+	VPTEST    X3, X3
+	SETNE     AL
+	MOVB      AL, found+24(FP)
+	VPMOVMSKB X4, AX
+	TESTL     AX, AX
+	SETNE     AL
+	MOVB      AL, high+25(FP)
+	RET

@@ -12,5 +12,6 @@ var (
 	selectMembersAVX2               func(sel []uint32, values []int64, least int64, span uint64, set []uint64) int
 	selectCodesAVX2                 func(sel, codes []uint32, set []uint64) int
 	selectFewCodesAVX2              func(sel, codes []uint32, set *[4]uint64) int
+	findBytesAVX2                   func(text string, byLowHalf *[16]uint8) (found, high bool)
 	extremesAVX2                    func(values []int64, least, greatest *[8]int64)
 )

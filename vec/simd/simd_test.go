@@ -50,6 +50,25 @@ func TestKernelsAgreeWithTheirDefinitions(t *testing.T) {
 	})
 }
 
+func TestByteSetFindsEachByteAtEachPlace(t *testing.T) {
+	for _, has := range []func(byte) bool{
+		func(c byte) bool { return c < ' ' || c == '"' || c == 0x7f },
+		func(c byte) bool { return c == ',' || c == 0xc2 },
+	} {
+		set := NewByteSet(has)
+		for _, n := range []int{1, 7, 16, 17, 32, 45} {
+			for at := range n {
+				for c := range 256 {
+					text := slices.Repeat([]byte{'a'}, n)
+					if text[at] = byte(c); set.AnyIn(string(text)) != has(byte(c)) {
+						t.Fatalf("AnyIn(%q) is wrong", text)
+					}
+				}
+			}
+		}
+	}
+}
+
 func BenchmarkSelect(b *testing.B) {
 	const n = 4096
 	values, codes, sel, set := make([]int64, n), make([]uint32, n), make([]uint32, n), make([]uint64, 64)

@@ -3,7 +3,8 @@ package decode
 import (
 	"encoding/binary"
 	"errors"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"rfq/reader/parquet/meta"
 	"rfq/vec"
@@ -94,7 +95,7 @@ func (p *Plain) readArrays(first, n int, sel []uint32) (*vec.Vector, error) {
 		p.arrays = arrays
 	}
 	// While the lengths between the values are ASCII, all can be checked as one text.
-	checked := p.Leaf.Type.Kind == vec.Varchar && lengthBits&0x80808080 == 0 && 4*len(p.arrays) >= n &&
+	checked := p.Leaf.Type.Kind == vec.Varchar && lengthBits&0x80808080 == 0 && 32*len(p.arrays) >= n &&
 		utf8.Valid(p.data[offsets[0]:offsets[n]])
 	return p.variable(p.arrays, checked)
 }
