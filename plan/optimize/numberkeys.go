@@ -1,6 +1,8 @@
 package optimize
 
 import (
+	"slices"
+
 	"rfq/expr"
 	"rfq/plan"
 	"rfq/vec"
@@ -9,18 +11,24 @@ import (
 // numberTextKeys has a grouping work on numbers in place of a text key that comes
 // from a join's build side, if the groups far outnumber that side's rows.
 func (o *optimizer) numberTextKeys() {
-	const leastGroups, mostRows = 8192, 1 << 18
+	const leastGroups, mostRows = 8192, 1 << 20
 	o.walk(func(n plan.Node) {
 		grouping, ok := n.(*plan.Aggregate)
-		if !ok || len(grouping.Keys) < 2 {
+		if !ok {
 			return
+		}
+		grouped := slices.Clip(grouping.Keys)
+		for _, call := range grouping.Calls {
+			if call.Distinct { // its rows are first grouped by its operands too
+				grouped = append(grouped, call.Args...)
+			}
 		}
 		for i, key := range grouping.Keys {
 			if key.Type.Physical() != vec.Str {
 				continue
 			}
 			if side := buildSideOf(grouping.Input, key); side != nil {
-				groups, rows := o.estimate(grouping.Input).groups(grouping.Keys), o.estimate(side).rows
+				groups, rows := o.estimate(grouping.Input).groups(grouped), o.estimate(side).rows
 				if rows <= mostRows && groups >= max(leastGroups, 2*rows) {
 					grouping.Numbered = append(grouping.Numbered, i)
 				}
