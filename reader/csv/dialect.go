@@ -181,6 +181,8 @@ func (d *dialect) trimBareRows(text []byte) (end, rows int) {
 	end = len(text)
 	for at := len(text); ; {
 		switch {
+		case at > 0 && at < len(text) && text[at-1] == '\r' && text[at] == '\n':
+			at--
 		case at == 0 || isLineEnd(text[at-1]):
 			end, rows, separated = at, rows+vec.Bit(separated), false
 			if at == 0 {
