@@ -35,7 +35,8 @@ func (streamTarget) discard()        {}
 // bytes are held back, then compressed, then given to the target.
 type destination struct {
 	holding    bool
-	held       []byte
+	held       [][]byte // blocks, since growing one slice would leave four times its size in garbage
+	heldBytes  int
 	confirm    func() error
 	next       io.Writer // compressor, or else end
 	compressor io.WriteCloser
@@ -61,8 +62,8 @@ func (d *destination) compress(c Compression) error {
 // Write returns confirm's error as it is, and any other as an *exec.FileError.
 func (d *destination) Write(p []byte) (int, error) {
 	if d.holding && d.err == nil {
-		if len(d.held)+len(p) <= holdBackBytes {
-			d.held = append(d.held, p...)
+		if d.heldBytes+len(p) <= holdBackBytes {
+			d.hold(p)
 			return len(p), nil
 		}
 		if d.confirm != nil {
@@ -76,6 +77,15 @@ func (d *destination) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+func (d *destination) hold(p []byte) {
+	const mostSpare = 256 << 10
+	last := len(d.held) - 1
+	if last < 0 || len(d.held[last])+len(p) > cap(d.held[last]) {
+		d.held, last = append(d.held, make([]byte, 0, max(len(p), min(d.heldBytes, mostSpare)))), last+1
+	}
+	d.held[last], d.heldBytes = append(d.held[last], p...), d.heldBytes+len(p)
+}
+
 func (d *destination) pass(p []byte) {
 	if d.err == nil && len(p) > 0 {
 		_, d.err = d.next.Write(p)
@@ -83,7 +93,9 @@ func (d *destination) pass(p []byte) {
 }
 
 func (d *destination) release() {
-	d.pass(d.held)
+	for _, block := range d.held {
+		d.pass(block)
+	}
 	d.holding, d.held = false, nil
 }
 

@@ -61,7 +61,7 @@ func takeSwitch(options map[string]reader.Option, name string, absent bool) (boo
 // addColumns adds the file's name and the partitions, unless the files have such columns themselves.
 func (p pathOptions) addColumns(table *reader.Table, dir string) error {
 	if !hasColumn(table, p.filename.Name) {
-		names := reader.PathColumn{Column: p.filename}
+		names := reader.PathColumn{Column: p.filename, Values: make([]vec.Value, 0, len(table.Files))}
 		for _, file := range table.Files {
 			names.Values = append(names.Values, vec.TextValue(strings.ToValidUTF8(file.Path, "\uFFFD")))
 		}

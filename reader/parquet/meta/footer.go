@@ -121,6 +121,9 @@ func (f *Footer) parse(schemas *Schemas) error {
 		case 6:
 			f.CreatedBy = string(t.binary())
 		case 7:
+			if len(f.Groups) > 0 {
+				f.orders = make([]int, 0, len(f.Groups[0].chunks))
+			}
 			for range t.elements() {
 				f.orders = append(f.orders, t.member())
 			}
