@@ -102,7 +102,7 @@ func (s *settings) resourceFlags() []urfave.Flag {
 	batch := valueFlag("batch-rows", "", "pass `N` rows at a time between operators", number(&s.engine.BatchRows, 1, exec.DefaultBatchRows))
 	profile.Hidden, disable.Hidden, batch.Hidden = true, true, true
 	return group("Resources",
-		valueFlag("threads", "", "run on `N` threads (default: one per core)", number(&s.engine.Threads, 1, maxThreads)),
+		valueFlag("threads", "", "run on `N` threads (default: one per core, as the memory limit allows)", number(&s.engine.Threads, 1, maxThreads)),
 		valueFlag("memory-limit", "", "spill to disk beyond `SIZE`, such as 2GiB (default: half of the memory)", size(&s.engine.MemoryLimit)),
 		valueFlag("temp-dir", "", "spill to `DIR` (default: the system's temporary folder)", folder(&s.engine.TempDir)),
 		profile, disable, batch,

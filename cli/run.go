@@ -55,6 +55,11 @@ func (s *settings) action(run func(r *runner, args []string) error) urfave.Actio
 		if !s.quiet {
 			s.engine.Note = r.console.note
 		}
+		if most := threadsWithin(s.engine.MemoryLimit); s.engine.Threads > most {
+			if s.engine.Threads = most; c.IsSet("threads") && !s.quiet {
+				r.console.note(fmt.Sprintf("--threads is lowered to %d, since each needs %d MiB of --memory-limit", most, threadBytes>>20))
+			}
+		}
 		r.session = engine.NewSession(s.engine)
 		defer r.session.Close()
 		return run(r, c.Args().Slice())

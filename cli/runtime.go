@@ -11,7 +11,11 @@ const (
 	garbagePercent          = 50
 	smallGarbagePercent     = 400      // puts the first collection at 16 MiB
 	besideBudget            = 24 << 20 // buffers, footers and the runtime itself
+	threadBytes             = 16 << 20 // about what a thread's page and output buffers take, outside the budget
 )
+
+// threadsWithin returns the most threads whose buffers fit a memory limit.
+func threadsWithin(limit int64) int { return int(min(max(limit/threadBytes, 1), maxThreads)) }
 
 // ballast is never touched, so it takes no memory, but the collector counts it and
 // stays idle through the first tens of megabytes, which is all that most queries need.
