@@ -22,6 +22,7 @@ import (
 	"rfq/engine/catalog"
 	"rfq/exec"
 	"rfq/explain"
+	"rfq/plan/bind"
 	"rfq/reader"
 	"rfq/rf"
 	"rfq/sql"
@@ -157,8 +158,11 @@ func (st *statement) createView(view *sql.CreateView) error {
 		return sql.Errorf(view.Name.Pos, "the view %q exists already; try CREATE OR REPLACE VIEW", view.Name.Name)
 	}
 	err := st.retyping(func() error {
-		_, _, err := st.bind(view.Query)
-		return err
+		q, _, err := st.bind(view.Query)
+		if err != nil {
+			return err
+		}
+		return bind.CheckNames(view.Name.Name, len(q.Names), view.Columns)
 	})
 	if err == nil {
 		st.views[name] = view

@@ -15,6 +15,7 @@ import (
 	"rfq/exec"
 	"rfq/plan/bind"
 	"rfq/reader"
+	"rfq/sql"
 )
 
 const stdinPath = "-"
@@ -57,7 +58,25 @@ func (s *Statement) find(path string, format bind.Format) ([]*reader.File, error
 			return files, nil
 		}
 	}
-	return nil, err
+	return nil, withNearestFile(path, err)
+}
+
+// withNearestFile adds to the error for a missing file the name beside it that may have been meant.
+func withNearestFile(path string, err error) error {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(filepath.Clean(dir)) // without them there is no suggestion
+	extension := filepath.Ext(name)
+	var stems []string // so that a shared extension does not make short names alike
+	for _, entry := range entries {
+		if stem, ok := strings.CutSuffix(entry.Name(), extension); ok && entry.Name() != name {
+			stems = append(stems, stem)
+		}
+	}
+	stem, ok := sql.Nearest(strings.TrimSuffix(name, extension), stems)
+	if !ok || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return fmt.Errorf("%w; did you mean '%s'?", err, dir+stem+extension)
 }
 
 func (s *Statement) expand(path string, format bind.Format) ([]*reader.File, error) {

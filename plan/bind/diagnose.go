@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"rfq/expr"
 	"rfq/reader"
@@ -167,6 +168,27 @@ func (s *scope) quotesHint(e *expr.Expr) string {
 		return ""
 	}
 	return fmt.Sprintf("; '%s' in single quotes is text; for the column, write %s", e.Value.Str, doubleQuoted(name))
+}
+
+// withDateHint adds to a fault in a comparison that one of its operands is a date without quotes.
+func withDateHint(err error, operands ...sql.Expr) error {
+	fault, ok := errors.AsType[*sql.Error](err)
+	if !ok {
+		return err
+	}
+	for _, operand := range operands {
+		var parts []string
+		for _, term := range chain("-", operand, nil) {
+			if l, ok := term.(*sql.Literal); ok && l.Kind == sql.Number {
+				parts = append(parts, l.Text)
+			}
+		}
+		date := strings.Join(parts, "-")
+		if _, notDate := time.Parse(time.DateOnly, date); notDate == nil {
+			return sql.Errorf(fault.Pos, "%s is a subtraction; for the date, write '%s' in single quotes", date, date)
+		}
+	}
+	return err
 }
 
 // noteQuotedName is for places where a column is far likelier than constant text.

@@ -45,7 +45,8 @@ func (s *scope) byKind(e sql.Expr) (*expr.Expr, error) {
 	case *sql.Binary:
 		return s.binary(e)
 	case *sql.Between:
-		return s.between(e)
+		result, err := s.between(e)
+		return result, withDateHint(err, e.Low, e.High)
 	case *sql.In:
 		return s.in(e)
 	case *sql.Case:
@@ -120,7 +121,7 @@ func (s *scope) binary(e *sql.Binary) (*expr.Expr, error) {
 		if err == nil && e.Op == sql.Distinct {
 			result = not(result)
 		}
-		return result, err
+		return result, withDateHint(err, e.Left, e.Right)
 	}
 	if e.Op != sql.And && e.Op != sql.Or {
 		args, err := each([]sql.Expr{e.Left, e.Right}, s.expr)

@@ -138,12 +138,20 @@ func (r *relation) rename(alias sql.Alias, name string) error {
 		return nil
 	}
 	visible := r.visible()
-	if len(alias.Columns) > len(visible) {
-		return sql.Errorf(alias.Columns[len(visible)].Pos, "%q has %s, but %d names are given", name, counted(len(visible), "column"), len(alias.Columns))
+	if err := CheckNames(name, len(visible), alias.Columns); err != nil {
+		return err
 	}
 	for i, given := range alias.Columns {
 		visible[i].name, visible[i].repeatedIn = given.Name, ""
 	}
 	makeNamesUnique(visible)
+	return nil
+}
+
+// CheckNames refuses more column names than a table has columns.
+func CheckNames(table string, columns int, names []sql.Ident) error {
+	if len(names) > columns {
+		return sql.Errorf(names[columns].Pos, "%q has %s, but %d names are given", table, counted(columns, "column"), len(names))
+	}
 	return nil
 }

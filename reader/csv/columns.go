@@ -107,6 +107,12 @@ func (f *format) judge(ctx context.Context, surveyors []surveyor, whole bool) (c
 		defer lines.close()
 		for _, b := range blames {
 			s.public[b.col].TextBecause = fmt.Sprintf("%s, line %d, has %s", b.source.Path, lines.lineOf(ctx, b.place), excerpt(b.text))
+			switch public := &s.public[b.col]; {
+			case b.text == public.Name:
+				public.TextBecause += ", as if the header were repeated there"
+			case hasShortYear(b.text):
+				public.TextBecause += "; a year of two digits needs a dateformat with %y"
+			}
 		}
 	})
 	return changed

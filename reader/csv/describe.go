@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -34,6 +35,12 @@ func (f *format) noteHeaders(ctx *exec.Context) {
 	note(func(l *layout) bool { return l.headerLooksData && !f.options.headerGiven }, func(*layout) string {
 		return "the first row looks like data, but was read as the header; header=false reads it as a row"
 	})
+	// Files that share a layout may differ below the header, so only the first is named.
+	if i := slices.IndexFunc(f.sources, func(s *source) bool { return s.layout != nil && s.layout.unit != "" }); i >= 0 {
+		s := f.sources[i]
+		ctx.Note(fmt.Sprintf("%s: line %d looks like units (%s), and makes their columns text; to leave it out, give skip=%[2]d, header=false and names=[...]",
+			s.Path, s.layout.unitsLine, excerpt(s.layout.unit)))
+	}
 }
 
 // noteLastRows tells the user what is odd about the end of a file, which c holds.

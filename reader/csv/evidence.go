@@ -1,7 +1,9 @@
 package csv
 
 import (
+	"slices"
 	"strings"
+	"time"
 
 	"rfq/vec"
 )
@@ -153,7 +155,19 @@ func looksTyped(text string) bool {
 		return true
 	}
 	year, _, _, _, _ := scanDate(text, dayFirst)
-	return year != 0
+	return year != 0 || hasShortYear(text)
+}
+
+// hasShortYear reports whether text starts with a date that leaves out the century, as spreadsheets write them.
+func hasShortYear(text string) bool {
+	date, _, _ := strings.Cut(text, " ")
+	if len(date) > len("31-Jan-31") || strings.Count(date, "/")+strings.Count(date, "-") != 2 {
+		return false
+	}
+	return slices.ContainsFunc([]string{"1/2/06", "2/1/06", "2-Jan-06"}, func(layout string) bool {
+		_, err := time.Parse(layout, date)
+		return err == nil
+	})
 }
 
 func (e *numberEvidence) merge(other *numberEvidence) {

@@ -28,6 +28,9 @@ type layout struct {
 	hasHeader       bool
 	headerLooksData bool
 	rowNames        bool // the header leaves out the first column
+
+	unit      string // a cell of the first row, if that looks like units
+	unitsLine int    // where that row ends
 }
 
 var (
@@ -70,6 +73,11 @@ func findLayout(c *chunk, o *options) (*layout, error) {
 	if o.header {
 		l.takeHeader(first, below, len(o.names))
 		start = first.end
+		if len(below) > 0 {
+			upTo := c.buffer[margin:below[0].end]
+			l.unit = strings.Clone(unitIn(below[0], below[1:], o.nullTexts))
+			l.unitsLine = max(bytes.Count(upTo, []byte("\n")), bytes.Count(upTo, []byte("\r")))
+		}
 	} else {
 		l.names = make([]string, len(first.cells))
 		for _, r := range below {
@@ -163,31 +171,9 @@ func (t *trial) isAllHeaderHas(r record) bool {
 	return !slices.ContainsFunc(t.records, func(other record) bool { return other.filled > r.filled })
 }
 
-// looksLikeData reports whether r has numbers or dates in the columns where the rows below have them.
-func looksLikeData(r record, below []record) bool {
-	alike := false
-	for i, cell := range r.cells {
-		typed, other := 0, 0
-		for _, b := range below {
-			if i < len(b.cells) && b.cells[i] != "" && !isNullWord(b.cells[i]) {
-				typed, other = typed+vec.Bit(looksTyped(b.cells[i])), other+1
-			}
-		}
-		if cell == "" || isNullWord(cell) || typed < other {
-			continue
-		}
-		if looksTyped(cell) {
-			alike = true
-		} else if typed > 0 {
-			return false
-		}
-	}
-	return alike
-}
-
 // takeHeader takes the names from the header, which may have one field fewer or more than the rows below.
 func (l *layout) takeHeader(header record, below []record, given int) {
-	l.names, l.headerLooksData = header.cells, looksLikeData(header, below)
+	l.names, l.headerLooksData = header.cells, looksLikeData(header, below) || looksLikeLog(header, below)
 	width := len(header.cells)
 	longer, lastUsed, extraUsed := 0, false, false
 	for _, r := range below {
