@@ -26,6 +26,8 @@ type listBlock struct {
 // listPiece is consecutive bytes that belong to one group.
 type listPiece struct{ group, length uint32 }
 
+const longestPiece = 1 << 30
+
 func (l *list) resize(n int) {
 	if l.n = n; n == 0 {
 		*l = list{}
@@ -106,10 +108,12 @@ func newListBlock(cols []*vec.Vector) listBlock {
 // assign gives the latest bytes to a group.
 func (b *listBlock) assign(group uint32, length int) {
 	if last := len(b.pieces) - 1; last >= 0 && b.pieces[last].group == group {
-		b.pieces[last].length += uint32(length)
-	} else {
-		b.pieces = append(b.pieces, listPiece{group, uint32(length)})
+		b.pieces, length = b.pieces[:last], length+int(b.pieces[last].length)
 	}
+	for ; length > longestPiece; length -= longestPiece {
+		b.pieces = append(b.pieces, listPiece{group, longestPiece})
+	}
+	b.pieces = append(b.pieces, listPiece{group, uint32(length)})
 }
 
 func (l *list) keep(block listBlock) {

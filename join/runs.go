@@ -45,6 +45,7 @@ func (p *prober) expand(b *vec.Batch, t *test, order []uint32, most uint32, use 
 func (p *prober) joinRuns(b *vec.Batch) error {
 	c := &p.found
 	if !p.spec.Kind.YieldsLeft() && p.spec.Residual == nil && p.verify != verifyAll {
+		p.spec.Found.Match.RaiseIf(len(c.from) > 0)
 		// A run is marked all at once, so one whose first row is marked needs no second visit.
 		for i, from := range c.from {
 			if p.isMatched(p.order[from]) {

@@ -15,7 +15,8 @@ import (
 func (o *optimizer) aggregateEarly() {
 	o.rewrite(func(n plan.Node) plan.Node {
 		whole, ok := n.(*plan.Aggregate)
-		if !ok || whole.Sets != nil || !isJoinStretch(whole.Input) || slices.ContainsFunc(whole.Calls, cannotMerge) {
+		if !ok || whole.Sets != nil || !isJoinStretch(whole.Input) ||
+			slices.ContainsFunc(whole.Calls, cannotMerge) || slices.ContainsFunc(whole.Keys, (*expr.Expr).Volatile) {
 			return n
 		}
 		if split := o.splitAggregate(whole); split != nil {
@@ -32,6 +33,9 @@ func cannotMerge(call *expr.Aggregate) bool {
 		slices.ContainsFunc(operands(call), isUnsafeToRepeat)
 }
 
+// equalsMayDiffer reports whether an expression can tell two equal values of t apart: 0 and -0, or a month and 30 days.
+func equalsMayDiffer(t vec.Type) bool { return t.IsFloat() || t.Kind == vec.Interval }
+
 func operands(call *expr.Aggregate) []*expr.Expr {
 	if call.Filter != nil {
 		return append(slices.Clip(call.Args), call.Filter)
@@ -39,7 +43,7 @@ func operands(call *expr.Aggregate) []*expr.Expr {
 	return call.Args
 }
 
-// splitAggregate returns nil if that would not pay.
+// splitAggregate returns nil if that would not pay, or could change the result.
 func (o *optimizer) splitAggregate(whole *plan.Aggregate) plan.Node {
 	g := newJoinGraph()
 	conditions := g.collect(whole.Input)
@@ -67,6 +71,9 @@ func (o *optimizer) splitAggregate(whole *plan.Aggregate) plan.Node {
 	const hashText, groupRow = 20, 12
 	rows, groups := search{joinGraph: g}.best().rows, 1.0
 	for _, key := range partial.Keys {
+		if equalsMayDiffer(key.Type) {
+			return nil
+		}
 		groups *= g.spreadOf(key).distinct
 	}
 	if len(partial.Keys) == 0 || (rows-groups)*hashText*textColumns < rows*groupRow {

@@ -16,7 +16,11 @@ type reach struct {
 	passesNull bool
 	streaming  bool // the filter is ready only for the pipeline that feeds its source
 	targets    []plan.FilterTarget
+	joins      int // passed so far
 }
+
+// A filter goes through no more joins than this, since the filters of a long chain would each reach all its scans.
+const maxJoinsPassed = maxRelations
 
 func (r *reach) descend(n plan.Node, keys []*expr.Expr, covers bool) {
 	through := func(input plan.Node, defs map[expr.ColumnID]*expr.Expr, covers bool) {
@@ -58,6 +62,9 @@ func (r *reach) descend(n plan.Node, keys []*expr.Expr, covers bool) {
 }
 
 func (r *reach) descendJoin(n *plan.Join, keys []*expr.Expr, covers bool) {
+	if r.joins++; r.joins > maxJoinsPassed {
+		return
+	}
 	equalities, _, _ := n.Split(n.Conditions)
 	var own, other [2][]*expr.Expr // by side: the keys that it has, and those with the equals of the others
 	sides := [2]plan.Node{n.Left, n.Right}
@@ -108,11 +115,12 @@ func (r *reach) isBuiltLater(n *plan.Join) bool {
 // ascend sends the filter to the build sides of the joins above its source that
 // use the same keys: the rows that reach them have all passed it.
 func (r *reach) ascend(keys []plan.Comparison) {
+	r.joins = 0
 	if r.source.Kind != plan.Inner && r.source.Kind != plan.Semi {
 		return
 	}
 	for _, above := range slices.Backward(r.chain[:slices.Index(r.chain, r.source)]) {
-		if above.Kind.KeepsRight() || !above.Kind.YieldsLeft() {
+		if r.joins++; r.joins > maxJoinsPassed || above.Kind.KeepsRight() || !above.Kind.YieldsLeft() {
 			return
 		}
 		equalities, _, _ := above.Split(above.Conditions)
@@ -134,6 +142,9 @@ func (r *reach) ascend(keys []plan.Comparison) {
 
 // enterShared sends the filter on into each shared plan of which it reaches every reader by the same keys.
 func (o *optimizer) enterShared(r *reach) {
+	if !slices.ContainsFunc(r.targets, func(t plan.FilterTarget) bool { _, ok := t.Node.(*plan.SharedScan); return ok }) {
+		return
+	}
 	if o.readers == nil {
 		o.readers = map[*plan.Shared]int{}
 		o.walk(func(n plan.Node) {
