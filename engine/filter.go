@@ -33,12 +33,13 @@ type targetState struct {
 	condition reader.Condition
 }
 
-func newFilterState(filter *plan.RuntimeFilter) *filterState {
+func (r *runner) addFilter(filter *plan.RuntimeFilter) {
 	f := &filterState{RuntimeFilter: filter}
 	for _, target := range filter.Targets {
-		f.targets = append(f.targets, &targetState{FilterTarget: target, filter: f})
+		state := &targetState{FilterTarget: target, filter: f}
+		f.targets, r.targets[target.Node] = append(f.targets, state), append(r.targets[target.Node], state)
 	}
-	return f
+	r.filters = append(r.filters, f)
 }
 
 func (r *runner) pushesDown() bool { return r.options.Filters.Mode == rf.Pushdown }
@@ -47,16 +48,7 @@ func (r *runner) filtersOf(source plan.Node) []*filterState {
 	return slices.DeleteFunc(slices.Clone(r.filters), func(f *filterState) bool { return f.Source != source })
 }
 
-func (r *runner) targetsAt(n plan.Node) (targets []*targetState) {
-	for _, filter := range r.filters {
-		for _, target := range filter.targets {
-			if target.Node == n {
-				targets = append(targets, target)
-			}
-		}
-	}
-	return targets
-}
+func (r *runner) targetsAt(n plan.Node) []*targetState { return r.targets[n] }
 
 // publishFilters builds the filters of a join whose build side is complete.
 func (r *runner) publishFilters(j *joinState) (err error) {
@@ -66,7 +58,7 @@ func (r *runner) publishFilters(j *joinState) (err error) {
 			return err
 		}
 		if f.ready = f.built != nil; !f.ready {
-			f.skipped = "not built: it would remove too few rows to repay its cost"
+			f.skipped = "not built: " + whyNoBloom(f)
 		}
 		for _, target := range f.targets {
 			target.mustRun = false
@@ -89,7 +81,7 @@ func (r *runner) buildFilter(j *joinState, f *filterState) (*rf.Filter, error) {
 	case !settings.Forced() && !isCheapToSummarise(keys.Types) && !couldPay(keys.Rows):
 		return nil, nil
 	}
-	return rf.Build(keys, rf.Request{Settings: settings, WantBloom: couldPay, MaxBytes: max(r.ctx.Memory.Limit/8, 1<<16), Measure: r.ctx.Timed})
+	return rf.Build(keys, rf.Request{Settings: settings, WantBloom: couldPay, WhyNoBloom: whyNoBloom(f), MaxBytes: max(r.ctx.Memory.Limit/8, 1<<16), Measure: r.ctx.Timed})
 }
 
 // startMovingBound publishes a top-N's filter, and returns what tightens it, or nil if it has none.

@@ -19,14 +19,22 @@ func isCheapToSummarise(types []vec.Type) bool {
 func (r *runner) couldPay(j *joinState, f *filterState, keys int) bool {
 	const mostPassing, trifle = 0.7, 1.0 / 32
 	return slices.ContainsFunc(f.Targets, func(t plan.FilterTarget) bool {
-		if t.Rows == 0 || keys <= fewKeys {
-			return t.Rows > 0
+		if useless := t.HasWhole || t.Rows == 0; useless || keys <= fewKeys {
+			return !useless
 		}
 		if passing, known := r.sampledShare(j, f, t); known {
 			return passing < mostPassing
 		}
 		return float64(keys) <= trifle*t.Rows || float64(keys) < mostPassing*t.Distinct
 	})
+}
+
+// whyNoBloom explains to the user a no from couldPay.
+func whyNoBloom(f *filterState) string {
+	if slices.ContainsFunc(f.Targets, func(t plan.FilterTarget) bool { return !t.HasWhole }) {
+		return "it would remove too few rows to repay its cost"
+	}
+	return "the filter on all of the join's keys covers it"
 }
 
 // sampledShare looks a sample of a target's rows up in the join, if its keys are the join's and come straight from a file.

@@ -18,14 +18,23 @@ type joinState struct {
 	running      *join.Join // from the start of its build to the end of its probe
 }
 
-type side struct{ exprs []*expr.Expr }
+type side struct {
+	exprs []*expr.Expr
+	// byColumn has the positions in exprs by Expr.Column, so that a wide side is not searched whole.
+	byColumn map[expr.ColumnID][]int
+}
 
 // position returns the column in which the side supplies e.
 func (s *side) position(e *expr.Expr) int {
-	if i := slices.IndexFunc(s.exprs, e.Equal); i >= 0 {
-		return i
+	for _, i := range s.byColumn[e.Column] {
+		if e.Equal(s.exprs[i]) {
+			return i
+		}
 	}
-	s.exprs = append(s.exprs, e)
+	if s.byColumn == nil {
+		s.byColumn = map[expr.ColumnID][]int{}
+	}
+	s.byColumn[e.Column], s.exprs = append(s.byColumn[e.Column], len(s.exprs)), append(s.exprs, e)
 	return len(s.exprs) - 1
 }
 

@@ -30,9 +30,6 @@ func (c consumer) through(op exec.Operator, counters *exec.Counters) consumer {
 	return c
 }
 
-// layout is the columns of a flow's batches, in order. One may come twice.
-type layout = []expr.ColumnID
-
 // runner runs one plan.
 type runner struct {
 	ctx     *exec.Context
@@ -42,6 +39,7 @@ type runner struct {
 	scans   []*scanState
 	joins   map[*plan.Join]*joinState
 	filters []*filterState
+	targets map[plan.Node][]*targetState // of all the filters
 	shared  map[*plan.Shared]*sharedState
 }
 
@@ -58,10 +56,10 @@ type nodeState struct {
 func newRunner(ctx *exec.Context, q *plan.Query, options *Options) *runner {
 	r := &runner{
 		ctx: ctx, q: q, options: options, nodes: map[plan.Node]*nodeState{},
-		joins: map[*plan.Join]*joinState{}, shared: map[*plan.Shared]*sharedState{},
+		joins: map[*plan.Join]*joinState{}, shared: map[*plan.Shared]*sharedState{}, targets: map[plan.Node][]*targetState{},
 	}
 	for _, filter := range q.Filters {
-		r.filters = append(r.filters, newFilterState(filter))
+		r.addFilter(filter)
 	}
 	return r
 }
@@ -87,30 +85,6 @@ func typesOf(exprs []*expr.Expr) []vec.Type {
 		types[i] = e.Type
 	}
 	return types
-}
-
-// positionsIn returns where in have each of want is.
-func positionsIn(have, want layout) []int {
-	positions := make([]int, len(want))
-	for i, id := range want {
-		positions[i] = slices.Index(have, id)
-	}
-	return positions
-}
-
-// with returns the columns of both lists, each once.
-func with(columns, more layout) (all layout) {
-	for _, id := range slices.Concat(columns, more) {
-		if !slices.Contains(all, id) {
-			all = append(all, id)
-		}
-	}
-	return all
-}
-
-// among returns those of columns that are in set, each once.
-func among(columns, set layout) layout {
-	return slices.DeleteFunc(with(columns, nil), func(id expr.ColumnID) bool { return !slices.Contains(set, id) })
 }
 
 // pipe runs one pipeline.

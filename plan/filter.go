@@ -16,6 +16,8 @@ type FilterTarget struct {
 	Keys []*expr.Expr // over Node's outputs, one per key of the filter
 	// Covers says that each probe row of the source comes from one row here, with the same key.
 	Covers bool
+	// HasWhole says that the filter has one key of several, and that the filter on all of them applies here too.
+	HasWhole bool
 	// Estimates of the rows that the filter could save work on, and of their distinct keys.
 	Rows, Distinct float64
 }

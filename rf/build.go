@@ -26,8 +26,10 @@ type Request struct {
 	Settings
 	// WantBloom says whether a Bloom filter of that many keys could pay.
 	WantBloom func(keys int) bool
-	MaxBytes  int64 // that the memory limit leaves for it
-	Measure   bool  // whether to measure the false-positive rate
+	// WhyNoBloom is the reason to give the user when WantBloom says no.
+	WhyNoBloom string
+	MaxBytes   int64 // that the memory limit leaves for it
+	Measure    bool  // whether to measure the false-positive rate
 }
 
 // each is Each with the columns in key form too.
@@ -92,7 +94,7 @@ func Build(k *Keys, request Request) (*Filter, error) {
 		if len(k.Types) > 1 {
 			return nil, nil
 		}
-		f.Notes = append(f.Notes, "no Bloom filter: it would remove too few rows to repay its cost")
+		f.Notes = append(f.Notes, "no Bloom filter: "+request.WhyNoBloom)
 		return f, nil
 	}
 	return f, f.addBloom(k, request)

@@ -11,34 +11,31 @@ import (
 // inlineShared puts a copy of a shared plan in place of each scan of it, where
 // that is no more work: conditions and runtime filters can then reach its files.
 func (o *optimizer) inlineShared() {
-	for _, shared := range slices.Backward(o.q.SharedPlans()) {
-		uses := 0
-		isUse := func(n plan.Node) bool {
-			scan, ok := n.(*plan.SharedScan)
-			return ok && scan.Shared == shared
+	uses := map[*plan.Shared][]*plan.Node{}
+	var findUses func(slot *plan.Node)
+	findUses = func(slot *plan.Node) {
+		if scan, ok := (*slot).(*plan.SharedScan); ok {
+			uses[scan.Shared] = append(uses[scan.Shared], slot)
 		}
-		o.walk(func(n plan.Node) {
-			if isUse(n) {
-				uses++
-			}
-		})
-		if !o.shouldInline(shared, uses) {
+		for _, input := range (*slot).Inputs() {
+			findUses(input)
+		}
+	}
+	findUses(&o.q.Root)
+	for _, shared := range slices.Backward(o.q.SharedPlans()) { // each after all that read it
+		slots := uses[shared]
+		if !o.shouldInline(shared, len(slots)) {
+			findUses(&shared.Root)
 			continue
 		}
-		o.rewrite(func(n plan.Node) plan.Node {
-			if !isUse(n) {
-				return n
-			}
-			scan, root, columns := n.(*plan.SharedScan), shared.Root, o.q.Refs(shared.Columns)
-			if uses--; uses > 0 {
+		for i, slot := range slots {
+			scan, root, columns := (*slot).(*plan.SharedScan), shared.Root, o.q.Refs(shared.Columns)
+			if i < len(slots)-1 {
 				root, columns = o.copyPlan(root, columns)
 			}
-			project := &plan.Project{Input: root, Columns: scan.Columns}
-			for _, field := range scan.Fields {
-				project.Exprs = append(project.Exprs, columns[field])
-			}
-			return project
-		})
+			*slot = &plan.Project{Input: root, Columns: scan.Columns, Exprs: pick(columns, scan.Fields)}
+			findUses(slot)
+		}
 	}
 }
 

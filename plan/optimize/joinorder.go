@@ -146,12 +146,12 @@ func (s search) exact() *joinTree {
 
 // greedy keeps joining the two trees with the lowest score, and crosses two only when none are linked.
 func (s search) greedy(score func(*joinTree) float64) *joinTree {
-	trees := s.leaves()
+	trees, joined := s.leaves(), map[[2]*joinTree]*joinTree{}
 	for len(trees) > 1 {
 		var best *joinTree
 		for _, mayCross := range []bool{false, true} {
 			if best == nil {
-				best = s.bestPair(trees, mayCross, score)
+				best = s.bestPair(trees, joined, mayCross, score)
 			}
 		}
 		trees = append(slices.DeleteFunc(trees, func(t *joinTree) bool { return best.set.has(t.set) }), best)
@@ -159,22 +159,36 @@ func (s search) greedy(score func(*joinTree) float64) *joinTree {
 	return trees[0]
 }
 
-func (s search) bestPair(trees []*joinTree, mayCross bool, score func(*joinTree) float64) (best *joinTree) {
+// bestPair keeps in joined the better way to join each pair, or nil, since most pairs come up in every round.
+func (s search) bestPair(trees []*joinTree, joined map[[2]*joinTree]*joinTree, mayCross bool, score func(*joinTree) float64) (best *joinTree) {
 	for i, a := range trees {
 		for _, b := range trees[:i] {
 			if !mayCross && a.neighbours&b.set == 0 {
 				continue
 			}
-			t, ok := s.join(a, b)
-			if flipped, also := s.join(b, a); also && (!ok || flipped.cost() < t.cost()) {
-				t, ok = flipped, true
+			t, known := joined[[2]*joinTree{a, b}]
+			if !known {
+				t = s.joinEitherWay(a, b)
+				joined[[2]*joinTree{a, b}] = t
 			}
-			if ok && (best == nil || score(&t) < score(best)) {
-				best = new(t)
+			if t != nil && (best == nil || score(t) < score(best)) {
+				best = t
 			}
 		}
 	}
 	return best
+}
+
+// joinEitherWay returns the cheaper join of two trees, or nil if neither is allowed.
+func (s search) joinEitherWay(a, b *joinTree) *joinTree {
+	t, ok := s.join(a, b)
+	if flipped, also := s.join(b, a); also && (!ok || flipped.cost() < t.cost()) {
+		return &flipped
+	}
+	if !ok {
+		return nil
+	}
+	return &t
 }
 
 // join costs probing build with probe, and reports whether that is allowed.

@@ -29,6 +29,7 @@ type optimizer struct {
 	q *plan.Query
 	*estimator
 	readers map[*plan.Shared]int // counted once the plan has its final shape
+	shapes  joinShapes           // likewise
 }
 
 var passes = []struct {

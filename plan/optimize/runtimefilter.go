@@ -13,6 +13,7 @@ import (
 // where they can drop rows soonest, and decides which build sides are read first.
 func (o *optimizer) placeRuntimeFilters() {
 	chains := map[*plan.Join][]*plan.Join{}
+	o.shapes = joinShapes{}
 	for _, root := range o.q.Roots() {
 		o.findChains(*root, chains)
 	}
@@ -22,7 +23,7 @@ func (o *optimizer) placeRuntimeFilters() {
 			o.filterFromJoin(n, chains[n])
 		case *plan.Sort:
 			if key := n.Keys[0]; n.Top > 0 && o.Filters.Mode == rf.Pushdown {
-				r := reach{streaming: true, passesNull: key.NullsFirst}
+				r := reach{shapes: o.shapes, streaming: true, passesNull: key.NullsFirst}
 				r.descend(n.Input, []*expr.Expr{key.Expr}, false)
 				o.addFilter(n, []plan.Comparison{{Probe: key.Expr, Build: key.Expr}}, r.targets)
 			}
@@ -74,9 +75,7 @@ func (o *optimizer) filterFromJoin(n *plan.Join, chain []*plan.Join) {
 			targets = slices.DeleteFunc(targets, hasWhole)
 		}
 		for i, target := range targets {
-			if hasWhole(target) {
-				targets[i].Rows = 0
-			}
+			targets[i].HasWhole = hasWhole(target)
 		}
 		o.addFilter(n, []plan.Comparison{key}, targets)
 	}
@@ -93,7 +92,7 @@ func (o *optimizer) addFilter(source plan.Node, keys []plan.Comparison, targets 
 
 // targets returns where a filter on some of n's conditions applies.
 func (o *optimizer) targets(n *plan.Join, keys []plan.Comparison, chain []*plan.Join) []plan.FilterTarget {
-	r := reach{source: n, chain: chain}
+	r := reach{shapes: o.shapes, source: n, chain: chain}
 	var probe []*expr.Expr
 	for _, key := range keys {
 		probe, r.passesNull = append(probe, key.Probe), r.passesNull || key.Op == expr.OpSame
@@ -115,7 +114,7 @@ func (o *optimizer) targets(n *plan.Join, keys []plan.Comparison, chain []*plan.
 
 // reachesScan reports whether a filter on a key of n's rows would get to a file.
 func (o *optimizer) reachesScan(n plan.Node, key *expr.Expr) bool {
-	var r reach
+	r := reach{shapes: joinShapes{}}
 	r.descend(n, []*expr.Expr{key}, false)
 	return slices.ContainsFunc(r.targets, func(t plan.FilterTarget) bool { _, ok := t.Node.(*plan.Scan); return ok })
 }

@@ -17,6 +17,23 @@ type reach struct {
 	streaming  bool // the filter is ready only for the pipeline that feeds its source
 	targets    []plan.FilterTarget
 	joins      int // passed so far
+	shapes     joinShapes
+}
+
+// joinShapes keeps what every filter that passes a join asks about it.
+type joinShapes map[*plan.Join]*joinShape
+
+type joinShape struct {
+	equalities []plan.Comparison
+	outputs    [2][]expr.ColumnID // by side
+}
+
+func (s joinShapes) of(n *plan.Join) *joinShape {
+	if s[n] == nil {
+		equalities, _, _ := n.Split(n.Conditions)
+		s[n] = &joinShape{equalities, [2][]expr.ColumnID{n.Left.Outputs(), n.Right.Outputs()}}
+	}
+	return s[n]
 }
 
 // A filter goes through no more joins than this, since the filters of a long chain would each reach all its scans.
@@ -65,19 +82,19 @@ func (r *reach) descendJoin(n *plan.Join, keys []*expr.Expr, covers bool) {
 	if r.joins++; r.joins > maxJoinsPassed {
 		return
 	}
-	equalities, _, _ := n.Split(n.Conditions)
+	shape := r.shapes.of(n)
 	var own, other [2][]*expr.Expr // by side: the keys that it has, and those with the equals of the others
 	sides := [2]plan.Node{n.Left, n.Right}
 	padded := [2]bool{n.Kind.KeepsRight() && n.Kind.YieldsLeft(), n.Kind.KeepsLeft() && n.Kind.YieldsRight()}
 	for _, key := range keys {
-		from := slices.IndexFunc(sides[:], func(side plan.Node) bool { return usesOnly(key, side.Outputs()) })
+		from := slices.IndexFunc(shape.outputs[:], func(side []expr.ColumnID) bool { return usesOnly(key, side) })
 		// A dropped row may come back padded, and must then be rejected too.
-		if from < 0 || padded[from] && (r.passesNull || !key.NullIfNull(among(sides[from].Outputs()))) {
+		if from < 0 || padded[from] && (r.passesNull || !key.NullIfNull(among(shape.outputs[from]))) {
 			return
 		}
 		own[from] = append(own[from], key)
 		other[from] = append(other[from], key)
-		if twin := across(equalities, key); twin != nil {
+		if twin := across(shape.equalities, key); twin != nil {
 			other[1-from] = append(other[1-from], twin)
 		}
 	}
@@ -123,7 +140,7 @@ func (r *reach) ascend(keys []plan.Comparison) {
 		if r.joins++; r.joins > maxJoinsPassed || above.Kind.KeepsRight() || !above.Kind.YieldsLeft() {
 			return
 		}
-		equalities, _, _ := above.Split(above.Conditions)
+		equalities := r.shapes.of(above).equalities
 		var theirs []*expr.Expr
 		for _, key := range keys {
 			twin := across(equalities, key.Probe)
