@@ -119,6 +119,9 @@ func (s *scope) checkTextComparison(op expr.Op, e, other *expr.Expr, pos int) er
 			return s.typeError(pos, fmt.Errorf("cannot compare text with %s", t), e)
 		}
 	}
+	if !isEquality(op) {
+		s.noteTextOrder(e)
+	}
 	if isEquality(op) && other.Type.IsNumber() && !isConstant(other) {
 		s.note(fmt.Sprintf("%s is text and %s is a number, so they are compared as text: 0042 is not 42; cast one to compare them otherwise", s.asTyped(e), s.asTyped(other)))
 	}
