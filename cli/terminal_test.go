@@ -102,7 +102,8 @@ func TestShell(t *testing.T) {
 	s.answer("create view dear as from products where price > 20;\r", `\n`, prompt)
 	s.answer(".tables\r", `customers\ndear\n`, prompt)
 	s.answer("help\r", `Shell commands`, prompt)
-	s.answer("half typed"+ctrlC, `\n`, prompt)
+	s.answer("half typed", `half typed`) // the prompt appears before the editor turns off the terminal's own Ctrl-C
+	s.answer(ctrlC, `\n`, prompt)
 	s.answer(endless+";\r", `\d\.\d s`)
 	s.answer(ctrlC, `Cancelled`, prompt)
 	s.answer(".timer on\r", `\n`, prompt)
