@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math"
 	"slices"
 
 	"rfq/vec"
@@ -113,7 +114,14 @@ func (e *Expr) Equal(f *Expr) bool {
 		return e == f
 	}
 	return e.Op == f.Op && e.Type == f.Type && e.Column == f.Column && e.Name == f.Name &&
-		e.Value == f.Value && slices.EqualFunc(e.Args, f.Args, (*Expr).Equal)
+		isSameValue(e.Value, f.Value) && slices.EqualFunc(e.Args, f.Args, (*Expr).Equal)
+}
+
+// isSameValue compares floating-point numbers by their bits: NaN is itself, and -0 is not 0.
+func isSameValue(a, b vec.Value) bool {
+	sameBits := math.Float64bits(a.F64) == math.Float64bits(b.F64)
+	a.F64, b.F64 = 0, 0
+	return sameBits && a == b
 }
 
 // Any reports whether test holds for e or any part of it.

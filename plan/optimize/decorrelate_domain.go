@@ -20,6 +20,7 @@ type domain struct {
 // byDomain returns the join's replacement, whatever its right side is.
 func (s *subquery) byDomain() plan.Node {
 	q := s.q
+	s.spellOuter()
 	outputs := s.join.Left.Outputs()
 	outer := &plan.Shared{Name: "outer rows", Root: s.join.Left, Sharing: plan.Materialized}
 	outer.Columns, _ = renumber(q, outer.Root, outputs)
@@ -45,6 +46,20 @@ func (s *subquery) byDomain() plan.Node {
 	s.join.Right, s.join.Dependent = right, false
 	s.join.Conditions = slices.Concat(d.same(s.outer, columns), s.join.Conditions)
 	return s.join
+}
+
+// spellOuter adds to the outer columns the text of each one whose equal values
+// may differ, so that the subquery is computed for each of those.
+func (s *subquery) spellOuter() {
+	var columns []expr.ColumnID
+	var texts []*expr.Expr
+	for _, value := range s.q.Refs(s.outer) {
+		if equalsMayDiffer(value.Type) {
+			text, _ := expr.Cast(value, vec.Varchar.Type()) // every type has a text
+			columns, texts = append(columns, s.q.NewColumn("spelling", text.Type)), append(texts, text)
+		}
+	}
+	s.join.Left, s.outer = extended(s.q, s.join.Left, columns, texts...), append(s.outer, columns...)
 }
 
 // changesByRound reports whether n reads the working table of a Recursive above
