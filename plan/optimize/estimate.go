@@ -230,7 +230,8 @@ func (s spread) meet(t spread) spread {
 
 // referringTo takes a key of unknown spread for a foreign key, if it is joined with one of a smaller table.
 func (s spread) referringTo(t spread) spread {
-	if s.guessed && s.origin > t.origin {
+	const leastRows = 8192 // so few values would have shown in a dictionary or a sample
+	if s.guessed && s.origin > t.origin && t.origin >= leastRows {
 		s.distinct, s.domain = min(s.distinct, t.origin), min(s.domain, t.origin)
 	}
 	return s
