@@ -4,6 +4,7 @@ go 1.26.8
 
 require (
 	github.com/duckdb/duckdb-go/v2 v2.20000.0
+	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/parquet-go/parquet-go v0.32.1
 	golang.org/x/sync v0.25.0
 )

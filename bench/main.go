@@ -26,6 +26,7 @@ var subcommands = []subcommand{
 	{"memory", "check and time queries with and without a memory limit", "spill", memoryCommand},
 	{"scaling", "show how time and memory grow at ten times the rows, columns and files", "scaling", withoutFlags(checkScaling)},
 	{"bloom", "count false positives against --bloom-fpr", "bloom", withoutFlags(checkBloom)},
+	{"profile", "merge CPU profiles of the queries into default.pgo, which guides the compiler", "tpch,tpcds,wide", profileCommand},
 }
 
 func withoutFlags(action func(*harness) error) func(*flag.FlagSet) func(*harness) error {

@@ -107,6 +107,9 @@ func castError(v vec.Value, to vec.Type) error {
 	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "..."
 	}
+	if v.Type.Kind == vec.Varchar && to.Kind == vec.Date {
+		return fmt.Errorf("cannot convert '%s' to %s; write it as YYYY-MM-DD or use strptime; TRY_CAST gives NULL instead", text, to)
+	}
 	if v.Type.Kind == vec.Varchar {
 		return fmt.Errorf("cannot convert '%s' to %s; TRY_CAST gives NULL instead", text, to)
 	}
