@@ -34,7 +34,7 @@ func (l *list) Set(text string) error {
 }
 
 func declareOptions(flags *flag.FlagSet, suite string) *options {
-	o := &options{suites: list{suite}}
+	o := &options{suites: strings.Split(suite, ",")}
 	flags.Var(&o.suites, "suite", "comma-separated `names`: "+suiteNames())
 	flags.StringVar(&o.scale, "scale", "", "scale `factor` (default: the suite's)")
 	flags.Var(&o.formats, "format", "comma-separated `formats`, such as parquet,csv (default: the suite's)")
