@@ -24,7 +24,7 @@ archives:
     files:
       - README.md
       - CHANGELOG.md
-      - docs/*.md
+      - docs/*
       - samples/*.csv
       - samples/*.parquet
       - samples/*.sh
@@ -49,7 +49,7 @@ nfpms:
       - { src: release/generated/completions/rfq.fish, dst: /usr/share/fish/vendor_completions.d/rfq.fish }
       - { src: release/generated/THIRD-PARTY-NOTICES.txt, dst: /usr/share/doc/rfq/copyright }
       - { src: "*.md", dst: /usr/share/doc/rfq/ }
-      - { src: docs/*.md, dst: /usr/share/doc/rfq/docs/ }
+      - { src: docs/*, dst: /usr/share/doc/rfq/docs/ }
 
 changelog:
   disable: true

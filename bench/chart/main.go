@@ -70,7 +70,7 @@ func (s *series) add(query, format, cell string) {
 }
 
 func draw(all []series) string {
-	const width, labels, rowHeight, top, perDoubling, least = 820, 290, 44, 36, 84, 0.25
+	const width, labels, rowHeight, top, perDoubling, least = 820, 200, 44, 36, 96, 0.25
 	x := func(speedUp float64) float64 { return labels + perDoubling*math.Log2(speedUp/least) }
 	bottom := top + rowHeight*len(all)
 	var svg strings.Builder
@@ -87,7 +87,11 @@ func draw(all []series) string {
 	}
 	for row, s := range all {
 		middle := top + rowHeight*row + rowHeight/2
-		put(`<text x="8" y="%d">%s</text>`, middle+4, html.EscapeString(s.title+": "+strings.Join(s.formats, ", ")))
+		formats := s.formats[0]
+		if len(s.formats) > 1 {
+			formats = fmt.Sprintf("%d formats", len(s.formats))
+		}
+		put(`<text x="8" y="%d">%s</text>`, middle+4, html.EscapeString(s.title+", "+formats))
 		for i, speedUp := range s.speedUps {
 			colour := "#1f6fb2"
 			if speedUp < 1 {
