@@ -106,9 +106,7 @@ func (p *positions) take(split int64, n int) *vec.Vector {
 		p.split, p.next = split, split<<rowBits
 	}
 	p.vector.Reset(vec.BigInt.Type(), n)
-	for i := range p.vector.I64 {
-		p.vector.I64[i] = p.next + int64(i)
-	}
+	p.vector.Count(p.next, 1)
 	p.next += int64(n)
 	return &p.vector
 }

@@ -19,8 +19,7 @@ type numbering struct {
 }
 
 func newNumbering(ctx *exec.Context, t vec.Type) *numbering {
-	n := &numbering{texts: newTable([]vec.Type{t}), memory: ctx.Memory.Reserve()}
-	n.texts.packer.failed = true
+	n := &numbering{texts: newTextTable(t), memory: ctx.Memory.Reserve()}
 	n.final = sync.OnceValue(func() *vec.Dictionary { return vec.NewDictionary(n.texts.shown[0]) })
 	return n
 }

@@ -156,14 +156,18 @@ func inOrder(b *vec.Batch, rows []uint32) *vec.Batch {
 	copied := &vec.Batch{N: len(rows)}
 	var texts vec.Vector
 	for _, col := range b.Cols {
-		if col.Type.Physical() != vec.Str || col.TextBytes() > longText*col.N {
+		isText, textBytes := col.Type.Physical() == vec.Str, 0
+		if isText {
+			textBytes = col.TextBytes()
+		}
+		if !isText || textBytes > longText*col.N {
 			gathered := new(vec.Vector)
 			gathered.Gather(col, rows)
 			copied.Cols = append(copied.Cols, gathered)
 			continue
 		}
 		owned := vec.NewColumn(col.Type, len(rows))
-		owned.Heap().Reserve(col.TextBytes())
+		owned.Heap().Reserve(textBytes)
 		for part := range slices.Chunk(rows, step) {
 			vec.Touch(col.Str, part)
 			texts.Gather(col, part)

@@ -118,8 +118,7 @@ func (s *source) loadCoded(col *vec.Vector, fresh bool) {
 func (s *source) numberEntries(entries *vec.Vector) {
 	const step, maxTexts = 1024, 2048
 	if s.texts == nil {
-		s.texts = newTable([]vec.Type{entries.Type})
-		s.texts.packer.failed = true
+		s.texts = newTextTable(entries.Type)
 	}
 	s.numbers = s.numbers[:0]
 	for from := 0; from < entries.N; from += step {

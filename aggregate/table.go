@@ -49,6 +49,13 @@ func newTable(types []vec.Type) *table {
 	return t
 }
 
+// newTextTable returns a table that numbers the texts of dictionaries. They seldom repeat, so it never packs them.
+func newTextTable(typ vec.Type) *table {
+	t := newTable([]vec.Type{typ})
+	t.packer.failed = true
+	return t
+}
+
 func hasText(types []vec.Type) bool {
 	return slices.ContainsFunc(types, func(t vec.Type) bool { return t.Physical() == vec.Str })
 }

@@ -28,11 +28,10 @@ func (p *prober) findByEntry(keys []*vec.Vector) bool {
 		return false
 	}
 	e, c, key := &p.entries, &p.found, keys[0]
-	use, fresh := e.watch.Use(key)
-	if !use {
+	if use, _ := e.watch.Use(key); !use {
 		return false
 	}
-	if fresh || !slices.EqualFunc(keys, e.ids, func(key *vec.Vector, id uint64) bool { return key.Dict.ID == id }) {
+	if !slices.EqualFunc(keys, e.ids, func(key *vec.Vector, id uint64) bool { return key.Dict.ID == id }) {
 		p.lookUpEntries(keys)
 	}
 	codes := key.Codes[:key.N]

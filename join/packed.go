@@ -15,11 +15,8 @@ type digit struct {
 	span  uint64
 }
 
-// newPacking returns nil unless there are several integer keys whose spans fit a word together.
+// newPacking returns nil unless the spans of the integer keys fit a word together.
 func newPacking(keys []*vec.Vector) (p packing) {
-	if len(keys) < 2 {
-		return nil
-	}
 	total := uint64(1)
 	for _, key := range keys {
 		least, greatest, _ := key.Extremes()

@@ -61,7 +61,6 @@ type Column struct {
 type Profile struct {
 	Min, Max vec.Value // NULL if unknown
 	Distinct float64   // 0 if unknown
-	Width    float64   // bytes to decode per row, uncompressed
 }
 
 // Request is what a scan wants of a Format.

@@ -15,7 +15,7 @@ import (
 func (o *optimizer) aggregateEarly() {
 	o.rewrite(func(n plan.Node) plan.Node {
 		whole, ok := n.(*plan.Aggregate)
-		if !ok || whole.Sets != nil || !isJoinStretch(whole.Input) ||
+		if !ok || whole.Sets != nil || !slices.ContainsFunc(whole.Keys, isText) || !isJoinStretch(whole.Input) ||
 			slices.ContainsFunc(whole.Calls, cannotMerge) || slices.ContainsFunc(whole.Keys, (*expr.Expr).Volatile) {
 			return n
 		}
@@ -26,6 +26,8 @@ func (o *optimizer) aggregateEarly() {
 	})
 	clear(o.known) // the joins are yet to be ordered
 }
+
+func isText(e *expr.Expr) bool { return e.Type.Physical() == vec.Str }
 
 // cannotMerge also holds for a call that may fail, since it would meet rows that the later join drops.
 func cannotMerge(call *expr.Aggregate) bool {
@@ -98,7 +100,7 @@ func (o *optimizer) earlyRelations(g *joinGraph, n *plan.Aggregate) (early relat
 		summed = 1 << slices.Index(g.relations, slices.MaxFunc(g.relations, func(a, b *relation) int { return int(a.rows - b.rows) }))
 	}
 	for _, key := range n.Keys {
-		if set := g.relationsOf(key); key.Type.Physical() == vec.Str && set != 0 && set&summed == 0 && g.relations[set.first()].rows >= leastRows {
+		if set := g.relationsOf(key); isText(key) && set != 0 && set&summed == 0 && g.relations[set.first()].rows >= leastRows {
 			late |= set
 			textColumns++
 		}

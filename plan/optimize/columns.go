@@ -26,11 +26,7 @@ func copyColumns(q *plan.Query, ids []expr.ColumnID) []expr.ColumnID {
 
 // replacements maps each of the old columns to a reference to its counterpart.
 func replacements(q *plan.Query, old, counterparts []expr.ColumnID) map[expr.ColumnID]*expr.Expr {
-	refs := make(map[expr.ColumnID]*expr.Expr, len(old))
-	for i, id := range old {
-		refs[id] = q.Ref(counterparts[i])
-	}
-	return refs
+	return definitions(old, q.Refs(counterparts))
 }
 
 // substituteIn replaces columns in n's own expressions.

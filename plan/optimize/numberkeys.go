@@ -5,7 +5,6 @@ import (
 
 	"rfq/expr"
 	"rfq/plan"
-	"rfq/vec"
 )
 
 // numberTextKeys has a grouping work on numbers in place of a text key that comes
@@ -24,7 +23,7 @@ func (o *optimizer) numberTextKeys() {
 			}
 		}
 		for i, key := range grouping.Keys {
-			if key.Type.Physical() != vec.Str {
+			if !isText(key) {
 				continue
 			}
 			if side := buildSideOf(grouping.Input, key); side != nil {

@@ -128,7 +128,7 @@ func (f *format) sampled(col int) *sampledColumn {
 	if s.columns[key] != nil {
 		return s.columns[key]
 	}
-	rows, bytes := 0, 0
+	rows := 0
 	for _, part := range s.parts {
 		rows += part.n
 	}
@@ -140,13 +140,7 @@ func (f *format) sampled(col int) *sampledColumn {
 			c.out.Fill(vec.NullValue(key.Type), part.n)
 		}
 		values.Append(&c.out)
-		for row := range fields.n {
-			start, end := fields.span(row)
-			bytes += int(end - start + 1)
-		}
 	}
-	profile := profileOf(&values.Vector, s.rows)
-	profile.Width = float64(bytes) / float64(max(rows, 1))
-	s.columns[key] = &sampledColumn{&values.Vector, profile}
+	s.columns[key] = &sampledColumn{&values.Vector, profileOf(&values.Vector, s.rows)}
 	return s.columns[key]
 }

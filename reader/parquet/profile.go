@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"rfq/reader"
-	"rfq/reader/parquet/meta"
 	"rfq/vec"
 )
 
@@ -25,17 +24,14 @@ func (t *table) profile(col int) reader.Profile {
 	p := reader.Profile{Min: vec.NullValue(as), Max: vec.NullValue(as)}
 	var (
 		stats        boundsReader
-		bytes        int64
 		groups, rose int // row groups with bounds, and those that start no lower than all before them
 		unbounded    bool
 	)
 	for group := range t.groups() {
 		chunk, ok := group.flatChunk(col)
 		if !ok {
-			bytes += nestedBytes(group, group.file.fields[col])
 			continue
 		}
-		bytes += chunk.Uncompressed
 		least, greatest := stats.extremes(chunk.Leaf, &chunk.Statistics, as)
 		if least.Null || greatest.Null {
 			unbounded = unbounded || chunk.Nulls != chunk.Values
@@ -54,22 +50,9 @@ func (t *table) profile(col int) reader.Profile {
 		p.Min, p.Max = vec.NullValue(as), vec.NullValue(as)
 	}
 	if t.rows > 0 {
-		p.Width = float64(bytes) / float64(t.rows)
 		p.Distinct = t.distinct(col, span(p.Min, p.Max), 2*rose > groups+1)
 	}
 	return p
-}
-
-func nestedBytes(group rowGroup, node *meta.Node) (bytes int64) {
-	if node == nil {
-		return 0
-	}
-	for _, leaf := range node.Leaves() {
-		if chunk, err := group.chunk(leaf); err == nil {
-			bytes += chunk.Uncompressed
-		}
-	}
-	return bytes
 }
 
 // span returns how many values of a counted type lie within bounds, or 0 if that is unknown.

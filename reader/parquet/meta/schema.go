@@ -54,18 +54,6 @@ func (n *Node) Path() string {
 	return n.Parent.Path() + "." + n.Name
 }
 
-// Leaves returns the leaves at or below n.
-func (n *Node) Leaves() []*Node {
-	if n.Shape == Leaf {
-		return []*Node{n}
-	}
-	var leaves []*Node
-	for _, child := range n.Children {
-		leaves = append(leaves, child.Leaves()...)
-	}
-	return leaves
-}
-
 // Flat reports whether n has exactly one value or NULL for each row.
 func (n *Node) Flat() bool { return n.Shape == Leaf && n.Repetition == 0 }
 
