@@ -22,6 +22,7 @@ import (
 	"rfq/engine/catalog"
 	"rfq/exec"
 	"rfq/explain"
+	"rfq/expr"
 	"rfq/plan/bind"
 	"rfq/reader"
 	"rfq/rf"
@@ -110,6 +111,7 @@ type statement struct {
 }
 
 func (s *Session) start(ctx context.Context) *statement {
+	expr.BeginStatement()
 	options, st := &s.Options, &statement{Session: s}
 	st.ctx = &exec.Context{
 		Context: ctx, Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), BatchRows: cmp.Or(options.BatchRows, exec.DefaultBatchRows),
