@@ -25,7 +25,7 @@ type Catalog struct {
 	Dir        string                   // where names are looked up; "" is the working directory
 	Tables     map[string]string        // paths by name, in any letter case
 	CSVOptions map[string]reader.Option // apply where a call does not give its own
-	Stdin      io.Reader                // nil if standard input is not free to be a table
+	Stdin      io.Reader                // the table "-"; nil if there is none
 
 	spools map[string]*reader.File // by path
 }

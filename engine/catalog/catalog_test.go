@@ -34,7 +34,7 @@ func TestFindingFiles(t *testing.T) {
 	s := start(t, &Catalog{Dir: "db", Tables: map[string]string{"Given": "logs/*.csv"}},
 		"db/orders.csv", "db/Items.CSV", "db/both.csv", "db/both.tsv", "db/parts/p.csv", "a[1].csv", "a1.csv", "b [2]/данные.csv",
 		"logs/1.csv", "logs/_2.csv", "logs/.1.csv.crc", "logs/_SUCCESS", "logs/_temporary/9.csv", "logs/old/3.csv", "logs/README.md",
-		"mixed/a.csv", "mixed/b.parquet", "bare/000000_0", "home/h.csv", "data.json", "delta/_delta_log/0.json")
+		"mixed/a.csv", "mixed/b.parquet", "bare/000000_0", "home/h.csv", "data.json", "delta/_delta_log/0.json", "db/lake/_delta_log/0.json")
 	t.Setenv("HOME", "home")
 	t.Setenv("USERPROFILE", "home")
 	for _, c := range []struct {
@@ -61,6 +61,7 @@ func TestFindingFiles(t *testing.T) {
 		{path("mixed"), "error: one format"},
 		{path("data.json"), "error: .json files are not supported"},
 		{path("delta"), "error: Delta Lake"},
+		{path("lake"), "error: Delta Lake"},
 	} {
 		table, err := s.Open(c.ref)
 		if part, fails := strings.CutPrefix(c.want, "error: "); fails || err != nil {
@@ -87,14 +88,17 @@ func TestFindingFiles(t *testing.T) {
 
 func TestPartitions(t *testing.T) {
 	for values, want := range map[string]string{
-		"-1 2":                         "BIGINT [-1 2]",
-		"1.5 2":                        "DECIMAL(18,1) [1.5 2.0]",
-		"01 10":                        "VARCHAR [01 10]",
-		"2031-01-02 NULL":              "DATE [2031-01-02 NULL]",
-		"2031-01-02%2003%3A04%3A05":    "TIMESTAMP [2031-01-02 03:04:05]",
-		"1 __HIVE_DEFAULT_PARTITION__": "BIGINT [1 NULL]",
-		"50% a%2Fb+c":                  "VARCHAR [50% a/b+c]",
-		"F T":                          "VARCHAR [F T]",
+		"-1 2":                                 "BIGINT [-1 2]",
+		"1.5 2":                                "DECIMAL(18,1) [1.5 2.0]",
+		"1.1 1.10":                             "VARCHAR [1.1 1.10]",
+		"1.50 2.25":                            "DECIMAL(18,2) [1.50 2.25]",
+		"1/k=2 1/k=__HIVE_DEFAULT_PARTITION__": "BIGINT [2 NULL]",
+		"01 10":                                "VARCHAR [01 10]",
+		"2031-01-02 NULL":                      "DATE [2031-01-02 NULL]",
+		"2031-01-02%2003%3A04%3A05":            "TIMESTAMP [2031-01-02 03:04:05]",
+		"1 __HIVE_DEFAULT_PARTITION__":         "BIGINT [1 NULL]",
+		"50% a%2Fb+c":                          "VARCHAR [50% a/b+c]",
+		"F T":                                  "VARCHAR [F T]",
 	} {
 		var paths []string
 		for value := range strings.FieldsSeq(values) {
@@ -149,5 +153,14 @@ func TestStandardInputOutlivesItsStatement(t *testing.T) {
 	}
 	if tables[0] != tables[1] || tables[1] == tables[2] {
 		t.Error("want one table per statement")
+	}
+}
+
+func TestHeaderLikeParquetsMagicIsCSV(t *testing.T) {
+	for _, text := range []string{"PAR1;PAR2\n1;2\n", "PAR1\tb\n1\t2\n", "PAR10,b\n1,2\n", "PARE_ID,b\n1,2\n", "PAR1\n1\n"} {
+		table, err := start(t, &Catalog{Stdin: strings.NewReader(text)}).Open(path("-"))
+		if err != nil || table.Format.Name() != "CSV" {
+			t.Errorf("%q: %v", text, err)
+		}
 	}
 }

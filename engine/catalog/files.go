@@ -3,7 +3,6 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,14 +35,14 @@ func (s *Statement) find(path string, format bind.Format) ([]*reader.File, error
 	case path == "":
 		return nil, errors.New("the path is empty")
 	case path == stdinPath && s.catalog.Stdin == nil:
-		return nil, errors.New("standard input cannot be a table here, since the SQL is read from it")
+		return nil, errors.New("there is no standard input to read as a table")
 	case path == stdinPath:
 		return s.spool("standard input", s.catalog.Stdin)
 	case strings.Contains(path, "://"):
 		return nil, fileError(path, errors.New("only local files are supported; download it first, or pipe it in and read '-'"))
 	}
 	files, err := s.expand(path, format)
-	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errNoMatch) {
+	if !isAbsent(err) {
 		return files, err
 	}
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
@@ -54,12 +53,14 @@ func (s *Statement) find(path string, format bind.Format) ([]*reader.File, error
 		return s.expand(filepath.Join(home, rest), format)
 	}
 	if s.catalog.Dir != "" && !filepath.IsAbs(path) {
-		if files, inDir := s.expand(filepath.Join(s.catalog.Dir, path), format); inDir == nil {
-			return files, nil
+		if files, inDir := s.expand(filepath.Join(s.catalog.Dir, path), format); !isAbsent(inDir) {
+			return files, inDir
 		}
 	}
 	return nil, withNearestFile(path, err)
 }
+
+func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoMatch) }
 
 // withNearestFile adds to the error for a missing file the name beside it that may have been meant.
 func withNearestFile(path string, err error) error {
@@ -94,49 +95,7 @@ func (s *Statement) expand(path string, format bind.Format) ([]*reader.File, err
 	case info.Mode().IsRegular():
 		return []*reader.File{reader.NewFile(path, info)}, nil
 	}
-	stream := &lazyFile{path: path}
-	files, err := s.spool(path, stream)
-	if s.ctx.Err() == nil { // else the copying goroutine may still hold it
-		stream.close()
-	}
-	return files, err
-}
-
-// lazyFile opens at the first read: opening a named pipe waits for its writer, and
-// only while reading does reader.Spool notice a cancellation.
-type lazyFile struct {
-	path string
-	file *os.File
-}
-
-func (f *lazyFile) Read(p []byte) (n int, err error) {
-	if f.file == nil {
-		if f.file, err = os.Open(f.path); err != nil {
-			return 0, err
-		}
-	}
-	return f.file.Read(p)
-}
-
-func (f *lazyFile) close() {
-	if f.file != nil {
-		_ = f.file.Close() // only read
-	}
-}
-
-func (s *Statement) spool(path string, stream io.Reader) ([]*reader.File, error) {
-	c := s.catalog
-	if c.spools[path] == nil {
-		file, err := reader.Spool(s.ctx, path, stream)
-		if err != nil {
-			return nil, err
-		}
-		if c.spools == nil {
-			c.spools = map[string]*reader.File{}
-		}
-		c.spools[path] = file
-	}
-	return []*reader.File{c.spools[path]}, nil
+	return s.spoolPipe(path)
 }
 
 // glob takes the folders at the start of a pattern literally as far as they exist.
@@ -168,11 +127,15 @@ func (s *Statement) match(base, pattern string) ([]*reader.File, error) {
 	slices.Sort(names)
 	unwanted := func(part string) bool { return isAuxiliary(part) && !strings.Contains("/"+pattern, "/"+part[:1]) }
 	var files []*reader.File
+	var underscored []string
 	for _, name := range slices.Compact(names) {
-		if slices.ContainsFunc(strings.Split(name, "/"), unwanted) {
+		path, parts := filepath.Join(base, name), strings.Split(name, "/")
+		if i := slices.IndexFunc(parts, unwanted); i >= 0 {
+			if parts[i][0] == '_' {
+				underscored = append(underscored, path)
+			}
 			continue
 		}
-		path := filepath.Join(base, name)
 		switch info, err := os.Stat(path); {
 		case err != nil:
 			return nil, fileError(path, err)
@@ -182,7 +145,25 @@ func (s *Statement) match(base, pattern string) ([]*reader.File, error) {
 			s.note("%s is left out: it is a link to a folder, or not a regular file", path)
 		}
 	}
+	s.noteUnderscored(underscored, files)
 	return files, nil
+}
+
+// noteUnderscored tells of the files left out for an underscore that may be data: they have the extension of one that is read.
+func (s *Statement) noteUnderscored(paths []string, read []*reader.File) {
+	extensions := map[string]bool{}
+	for _, file := range read {
+		_, ext := extension(file.Path)
+		extensions[ext] = ext != ""
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { _, ext := extension(path); return !extensions[ext] })
+	const why = "left out, since a name in the path starts with _; a glob that has the _ reads such files"
+	switch {
+	case len(paths) == 1:
+		s.note("%s is "+why, paths[0])
+	case len(paths) > 1:
+		s.note("%s and %d more are "+why, paths[0], len(paths)-1)
+	}
 }
 
 // isAuxiliary recognises what tools keep beside data: .crc files, _SUCCESS, _temporary.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
-	"unicode"
 
 	"rfq/plan/bind"
 	"rfq/reader"
@@ -54,13 +54,15 @@ func formatOf(file *reader.File) (bind.Format, error) {
 	if err != nil {
 		return bind.AnyFormat, err
 	}
-	var magic [5]byte
-	if _, err = handle.ReadAt(magic[:], 0); errors.Is(err, io.EOF) {
+	var magic [8]byte
+	n, err := handle.ReadAt(magic[:], 0)
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	// Parquet's magic is followed by a Thrift field or a length. A header such as PARENT goes on in text.
+	// Parquet's magic is followed by a Thrift field or a length, which have control bytes. A header such as PARENT goes on in text.
+	isControl := func(b byte) bool { return b < ' ' && b != '\t' && b != '\r' && b != '\n' }
 	format := bind.CSV
-	if start := string(magic[:4]); start == "PAR1" && magic[4] != ',' || start == "PARE" && !unicode.IsLetter(rune(magic[4])) {
+	if start := string(magic[:4]); (start == "PAR1" || start == "PARE") && slices.ContainsFunc(magic[4:n], isControl) {
 		format = bind.Parquet
 	}
 	return format, errors.Join(err, handle.Close())

@@ -1,9 +1,9 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -60,7 +60,11 @@ func takeSwitch(options map[string]reader.Option, name string, absent bool) (boo
 
 // addColumns adds the file's name and the partitions, unless the files have such columns themselves.
 func (p pathOptions) addColumns(table *reader.Table, dir string) error {
-	if !hasColumn(table, p.filename.Name) {
+	var partitions []partition
+	if p.partitions {
+		partitions = partitionsOf(table.Files, dir)
+	}
+	if !hasColumn(table, p.filename.Name) && indexOfKey(partitions, p.filename.Name) < 0 {
 		names := reader.PathColumn{Column: p.filename, Values: make([]vec.Value, 0, len(table.Files))}
 		for _, file := range table.Files {
 			names.Values = append(names.Values, vec.TextValue(strings.ToValidUTF8(file.Path, "\uFFFD")))
@@ -69,13 +73,9 @@ func (p pathOptions) addColumns(table *reader.Table, dir string) error {
 	} else if !p.filename.Hidden {
 		return fmt.Errorf("the files have a column %q already; choose another name with filename = 'source'", p.filename.Name)
 	}
-	if !p.partitions {
-		return nil
-	}
-	partitions := partitionsOf(table.Files, dir)
-	for _, key := range slices.Sorted(maps.Keys(partitions)) {
-		if !hasColumn(table, key) {
-			table.FromPath = append(table.FromPath, typePartition(key, partitions[key], table.Files))
+	for _, part := range partitions {
+		if !hasColumn(table, part.key) {
+			table.FromPath = append(table.FromPath, typePartition(part.key, part.texts, table.Files))
 		}
 	}
 	return nil
@@ -84,10 +84,20 @@ func (p pathOptions) addColumns(table *reader.Table, dir string) error {
 // hiveNull is how Hive and Spark spell NULL in a path.
 const hiveNull = "__HIVE_DEFAULT_PARTITION__"
 
-// partitionsOf returns, for each key of a folder named key=value, every file's value
-// as text. The folders that lead to dir do not count.
-func partitionsOf(files []*reader.File, dir string) map[string][]vec.Value {
-	partitions := map[string][]vec.Value{}
+// partition is the folders named key=value, with every file's value as text.
+type partition struct {
+	key   string
+	texts []vec.Value
+}
+
+// indexOfKey ignores letter case, as the names of columns do.
+func indexOfKey(partitions []partition, key string) int {
+	return slices.IndexFunc(partitions, func(p partition) bool { return strings.EqualFold(p.key, key) })
+}
+
+// partitionsOf returns the partitions in order of their keys. The folders that lead to
+// dir do not count, and of a key that comes twice in a path the innermost does.
+func partitionsOf(files []*reader.File, dir string) (partitions []partition) {
 	null := vec.NullValue(vec.Varchar.Type())
 	dir = filepath.Clean(dir) + string(filepath.Separator)
 	for i, file := range files {
@@ -97,14 +107,16 @@ func partitionsOf(files []*reader.File, dir string) map[string][]vec.Value {
 			if !ok || key == "" || !utf8.ValidString(folder) {
 				continue
 			}
-			if key = unescape(key); partitions[key] == nil {
-				partitions[key] = slices.Repeat([]vec.Value{null}, len(files))
+			at := indexOfKey(partitions, unescape(key))
+			if at < 0 {
+				at, partitions = len(partitions), append(partitions, partition{unescape(key), slices.Repeat([]vec.Value{null}, len(files))})
 			}
-			if value != hiveNull {
-				partitions[key][i] = vec.TextValue(unescape(value))
+			if partitions[at].texts[i] = null; value != hiveNull {
+				partitions[at].texts[i] = vec.TextValue(unescape(value))
 			}
 		}
 	}
+	slices.SortFunc(partitions, func(a, b partition) int { return strings.Compare(a.key, b.key) })
 	return partitions
 }
 
@@ -146,7 +158,8 @@ func isMissing(text vec.Value) bool {
 	return text.Null || slices.Contains([]string{"", "NULL", "NA", "N/A", `\N`}, text.Str)
 }
 
-// convert returns the texts as values of t, up to the first that would not print as it is written.
+// convert returns the texts as values of t, up to the first that would not print as
+// it is written, or would become equal to another text, as version 1.10 would to 1.1.
 func convert(texts []vec.Value, t vec.Type) (values []vec.Value) {
 	significant := func(text string) string {
 		if t.Kind == vec.Decimal && strings.Contains(text, ".") {
@@ -154,14 +167,21 @@ func convert(texts []vec.Value, t vec.Type) (values []vec.Value) {
 		}
 		return text
 	}
+	spellings := map[string]string{} // by how the value prints
 	for _, text := range texts {
-		value, ok := vec.Parse(text.Str, t)
 		if isMissing(text) {
-			value = vec.NullValue(t)
-		} else if !ok || significant(value.String()) != significant(text.Str) {
+			values = append(values, vec.NullValue(t))
+			continue
+		}
+		value, ok := vec.Parse(text.Str, t)
+		if !ok {
 			break
 		}
-		values = append(values, value)
+		printed := value.String()
+		if significant(printed) != significant(text.Str) || cmp.Or(spellings[printed], text.Str) != text.Str {
+			break
+		}
+		values, spellings[printed] = append(values, value), text.Str
 	}
 	return values
 }
