@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -34,6 +35,11 @@ func printText(text string) error {
 }
 
 func (s *settings) writesFile() bool { return s.outputPath != "" && s.outputPath != "-" }
+
+// namesDataFile reports whether a path has the extension of a table, which a plan must not replace.
+func namesDataFile(path string) bool {
+	return slices.Contains([]writer.Format{writer.CSV, writer.TSV, writer.Parquet}, writer.Options{}.ForPath(path).Format)
+}
 
 // resultOutput is called for each statement, since a terminal may change its size.
 func (r *runner) resultOutput() (writer.Output, error) {

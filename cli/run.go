@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"runtime/pprof"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -17,7 +20,6 @@ import (
 	"rfq/explain"
 	"rfq/reader/csv"
 	"rfq/sql"
-	"rfq/writer"
 )
 
 // runner runs statements as the settings say.
@@ -68,10 +70,10 @@ func (s *settings) action(run func(r *runner, args []string) error) urfave.Actio
 
 // check refuses what no single flag's own check can.
 func (s *settings) check() error {
-	if s.planPath != "" && s.planPath == s.outputPath {
+	if s.planPath != "" && filepath.Clean(s.planPath) == filepath.Clean(s.outputPath) {
 		return errors.New("--explain-file and --output name the same file")
 	}
-	if format := (writer.Options{}).ForPath(s.planPath).Format; slices.Contains([]writer.Format{writer.CSV, writer.TSV, writer.Parquet}, format) {
+	if namesDataFile(s.planPath) {
 		return fmt.Errorf("--explain-file %s names a data file; for the result, use -o", s.planPath)
 	}
 	return cmp.Or(csv.CheckOptions(s.engine.CSV), s.output.ForPath(s.outputPath).Check())
@@ -94,7 +96,10 @@ func runDescribe(r *runner, args []string) error {
 		return usageErrorf("describe takes one file, folder or table name, or a glob in quotes")
 	}
 	table := args[0]
-	if _, err := os.Stat(table); err == nil || sql.NeedsQuotes(table) {
+	isGiven := slices.ContainsFunc(slices.Collect(maps.Keys(r.engine.Tables)), func(name string) bool { return strings.EqualFold(name, table) })
+	if isGiven {
+		table = quotedName(table)
+	} else if _, err := os.Stat(table); err == nil || sql.NeedsQuotes(table) {
 		table = stringLiteral(table)
 	}
 	s, err := parseScript("", "describe "+table)
@@ -113,6 +118,9 @@ func (r *runner) runScripts(ctx context.Context, scripts ...*script) error {
 		for _, statement := range s.statements {
 			if left++; hasResult(statement) {
 				results++
+			}
+			if _, isPlan := statement.(*sql.Explain); isPlan && r.planPath == "" && namesDataFile(r.outputPath) {
+				return usageErrorf("--output %s names a data file, and the result of EXPLAIN is a plan; leave it out, or use --explain for both", r.outputPath)
 			}
 		}
 	}

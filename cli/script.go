@@ -109,6 +109,8 @@ func mistakenPath(arg string, err error) error {
 
 func stringLiteral(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
+func quotedName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
 // refusal stands for standard input where it cannot be a table, and says why.
 type refusal string
 

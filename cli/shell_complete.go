@@ -95,7 +95,7 @@ func (s *shell) sqlWords(statement, typed string) []string {
 			continue
 		}
 		if sql.NeedsQuotes(name) {
-			name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+			name = quotedName(name)
 		}
 		words = append(words, name)
 	}
