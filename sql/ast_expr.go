@@ -74,58 +74,6 @@ type Star struct {
 // Renaming is From AS To.
 type Renaming struct{ From, To Ident }
 
-// Op is an operator, in its usual spelling.
-type Op string
-
-// The operators of Unary.
-const (
-	Not       Op = "NOT"
-	Negate    Op = "unary -"
-	Identity  Op = "unary +"
-	BitNot    Op = "~"
-	IsNull    Op = "IS NULL"
-	IsNotNull Op = "IS NOT NULL"
-)
-
-// The operators of Binary.
-const (
-	And         Op = "AND"
-	Or          Op = "OR"
-	Eq          Op = "="
-	Ne          Op = "<>"
-	Lt          Op = "<"
-	Le          Op = "<="
-	Gt          Op = ">"
-	Ge          Op = ">="
-	Distinct    Op = "IS DISTINCT FROM"
-	NotDistinct Op = "IS NOT DISTINCT FROM"
-	Add         Op = "+"
-	Sub         Op = "-"
-	Mul         Op = "*"
-	Div         Op = "/"
-	IntDiv      Op = "//"
-	Mod         Op = "%"
-	Concat      Op = "||"
-	BitAnd      Op = "&"
-	BitOr       Op = "|"
-	ShiftLeft   Op = "<<"
-	ShiftRight  Op = ">>"
-)
-
-// Unary applies a prefix or postfix operator.
-type Unary struct {
-	Node
-	Op Op
-	X  Expr
-}
-
-// Binary applies an infix operator. Chains lean left.
-type Binary struct {
-	Node
-	Op          Op
-	Left, Right Expr
-}
-
 // Between is X BETWEEN Low AND High.
 type Between struct {
 	Node
@@ -195,62 +143,6 @@ type NamedArg struct {
 	Name  Ident
 	Value Expr
 }
-
-// Window is an OVER clause, with any named window already merged in. Calls
-// that use the same named window share its expressions.
-type Window struct {
-	Node
-	PartitionBy []Expr
-	OrderBy     []OrderItem
-	Frame       *Frame // nil if absent
-}
-
-// Frame is a window frame. Start is never of a later kind than End.
-type Frame struct {
-	Node
-	Unit       FrameUnit
-	Start, End Bound
-	Exclude    FrameExclusion
-}
-
-// FrameUnit is what a frame's offsets count.
-type FrameUnit string
-
-// The frame units.
-const (
-	Rows   FrameUnit = "ROWS"
-	Range  FrameUnit = "RANGE"
-	Groups FrameUnit = "GROUPS"
-)
-
-// FrameExclusion is a frame's EXCLUDE clause.
-type FrameExclusion string
-
-// The exclusions.
-const (
-	ExcludeNothing    FrameExclusion = ""
-	ExcludeCurrentRow FrameExclusion = "CURRENT ROW"
-	ExcludeGroup      FrameExclusion = "GROUP"
-	ExcludeTies       FrameExclusion = "TIES"
-)
-
-// Bound is one end of a frame.
-type Bound struct {
-	Kind   BoundKind
-	Offset Expr // for Preceding and Following
-}
-
-// BoundKind lists the ends of a frame from earliest to latest.
-type BoundKind uint8
-
-// The kinds of bound.
-const (
-	UnboundedPreceding BoundKind = iota
-	Preceding
-	CurrentRow
-	Following
-	UnboundedFollowing
-)
 
 // Subquery is a query used as a value.
 type Subquery struct {

@@ -134,9 +134,8 @@ type TableFunc struct {
 // its left whether or not LATERAL was written.
 type Derived struct {
 	Node
-	Lateral bool
-	Query   *Query
-	Alias   Alias
+	Query *Query
+	Alias Alias
 }
 
 // Join has exactly one of On, Using and Natural, or none if it is a CrossJoin.

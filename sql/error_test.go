@@ -19,6 +19,8 @@ var faults = [][2]string{
 	{`select 1 ‸/* a`, `never closed`},
 	{"select ‸`a`", `double quotes`},
 	{`select ‸“a”`, `double quotes`},
+	{`select ‸E'\ud83d\ude00'`, `not valid UTF-8`},
+	{`select ‸E'\UFFFFFFFF'`, `not valid UTF-8`},
 	{`select ‸0x1F`, `not a number`},
 	{"select '‸\xff'", `UTF-8`},
 	{`select a, ‸order from t`, `"order" in double quotes`},

@@ -185,6 +185,9 @@ func scanEscaped(s string) token {
 	return bad(len(s), "this quote is never closed")
 }
 
+// neverInUTF8 stands for an escape that names no character, so that its string is refused.
+const neverInUTF8 = 0xff
+
 // appendEscape decodes the escape that s, the text after a backslash, starts with.
 func appendEscape(value []byte, s string) (_ []byte, rest string) {
 	if i := strings.IndexByte("bfnrt", s[0]); i >= 0 {
@@ -202,14 +205,19 @@ func appendEscape(value []byte, s string) (_ []byte, rest string) {
 		digits, base, most = s, 8, 3
 	}
 	for n := min(most, len(digits)); n > 0; n-- {
-		code, err := strconv.ParseUint(digits[:n], base, 31)
+		code, err := strconv.ParseUint(digits[:n], base, 32)
 		if err != nil {
 			continue
 		}
-		if most > 3 {
-			return utf8.AppendRune(value, rune(code)), digits[n:]
+		switch {
+		case most <= 3:
+			return append(value, byte(code)), digits[n:]
+		case n < most: // \u and \U take all their digits
+			return append(value, s[0]), s[1:]
+		case !utf8.ValidRune(rune(code)):
+			return append(value, neverInUTF8), digits[n:]
 		}
-		return append(value, byte(code)), digits[n:]
+		return utf8.AppendRune(value, rune(code)), digits[n:]
 	}
 	return append(value, s[0]), s[1:]
 }

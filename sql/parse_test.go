@@ -25,6 +25,7 @@ var expressionTrees = [][2]string{
 	{`"a""b".c.select`, `"a"b".c.select`},
 	{`'it''s \d # // -- "'`, `'it's \d # // -- "'`},
 	{`E'a\tb\x41\101\u00e9\''`, "'a\tbAAé''"},
+	{`E'\U0001F600\ubad'`, `'😀ubad'`},
 	{`$x$a'$$b$x$`, `'a'$$b'`},
 	{`-1_000.50e+3`, `-1000.50e+3`},
 	{`- -1`, `Unary(Op=unary - X=-1)`},
@@ -67,7 +68,7 @@ var statementTrees = [][2]string{
 			` Right=TableName(Name=my file.csv) Natural=true) GroupByAll=true))`},
 	{`from read_csv('a', delim = ';', header => true), lateral (values (1)) v`,
 		`Query(Body=Select(Items=[SelectItem(Expr=Star())] From=Join(Kind=CROSS Left=TableFunc(Name=read_csv Args=['a'] Named=[NamedArg(Name=delim Value=';') NamedArg(Name=header Value=true)])` +
-			` Right=Derived(Lateral=true Query=Query(Body=Values(Rows=[[1]])) Alias=Alias(Name=v)))))`},
+			` Right=Derived(Query=Query(Body=Values(Rows=[[1]])) Alias=Alias(Name=v)))))`},
 	{`with recursive t(a) as not materialized (values (1)) values (2) union all by name (values (3) limit 4)`,
 		`Query(With=[CTE(Name=t Columns=[a] Materialized=2 Query=Query(Body=Values(Rows=[[1]])))] Recursive=true` +
 			` Body=SetOp(Kind=UNION All=true ByName=true Left=Values(Rows=[[2]]) Right=Query(Body=Values(Rows=[[3]]) Limit=4)))`},

@@ -78,18 +78,18 @@ func (t *translator) table() {
 	note := &tableNote{}
 	t.tables.push(note)
 	derived := &Derived{Node: t.here()}
-	derived.Lateral = t.accept("lateral")
+	lateral := t.accept("lateral")
 	note.node = derived
 	alias := &derived.Alias
 	switch {
 	case t.isSubquery(t.at):
 		t.subquery()
 		t.emit("v")
-	case t.is("values", "(") && !derived.Lateral:
+	case t.is("values", "(") && !lateral:
 		t.bareValues()
 	case t.isCall():
 		alias = &t.tableFunction(note).Alias
-	case derived.Lateral:
+	case lateral:
 		t.expected("a subquery or table function")
 	case t.pass("("):
 		tables := 0
