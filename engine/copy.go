@@ -13,7 +13,8 @@ func copyTarget(statement *sql.Copy) (writer.Output, error) {
 	var options writer.Options
 	for _, option := range statement.Options {
 		value, ok := option.Value.(*sql.Literal)
-		if !ok {
+		// An option without a value arrives as TRUE.
+		if !ok || value.Kind == sql.Bool && strings.HasPrefix(strings.ToLower(option.Name.Name), "null") {
 			return nil, sql.Errorf(option.Name.Pos, "the COPY option %s takes one word, number or quoted text", option.Name.Name)
 		}
 		var err error

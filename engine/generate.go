@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"math"
 
 	"rfq/exec"
@@ -25,6 +26,16 @@ func (r *runner) compileValues(n *plan.Values, want layout) flow {
 			b.Cols = append(b.Cols, v)
 		}
 		return r.pipe(exec.Batches(r.ctx, b), &r.state(n).Counters, to)
+	}
+}
+
+func (r *runner) compileSeries(n *plan.Series) flow {
+	isInfinite := func(v vec.Value) bool { return v.I64 == vec.InfiniteTimestamp || v.I64 == -vec.InfiniteTimestamp }
+	return func(to consumer) error {
+		if n.Step.Type.Kind == vec.Interval && (isInfinite(n.Start) || isInfinite(n.Stop)) {
+			return fmt.Errorf("a series cannot run from %s to %s; give it finite bounds", n.Start, n.Stop)
+		}
+		return r.pipe(series(r.ctx, n), &r.state(n).Counters, to)
 	}
 }
 
@@ -76,13 +87,18 @@ func calendarSeries(n *plan.Series) exec.Source {
 				if err := out.Push(b); err != nil {
 					return err
 				}
-				next, err := expr.Call("+", expr.Const(at), expr.Const(n.Step))
-				if err == nil {
-					at, err = expr.Evaluate(next)
-				}
+				sum, err := expr.Call("+", expr.Const(at), expr.Const(n.Step))
 				if err != nil {
 					return err
 				}
+				next, err := expr.Evaluate(sum)
+				if err != nil {
+					return err
+				}
+				if next.Compare(at)*direction <= 0 {
+					return fmt.Errorf("the series would never end: a step of %s leads from %s to %s; give its months and days one sign", n.Step, at, next)
+				}
+				at = next
 			}
 			return nil
 		}

@@ -147,7 +147,7 @@ func (r *runner) compileNode(n plan.Node, want layout) flow {
 	case *plan.Values:
 		return r.compileValues(n, want)
 	case *plan.Series:
-		return rearranged(func(to consumer) error { return r.pipe(series(r.ctx, n), &state.Counters, to) }, n.Outputs(), want, state)
+		return rearranged(r.compileSeries(n), n.Outputs(), want, state)
 	case *plan.SharedScan:
 		return r.compileSharedScan(n, want)
 	case *plan.Recursive:

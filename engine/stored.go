@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"strings"
-
 	"rfq/explain"
 	"rfq/expr"
 	"rfq/reader"
@@ -49,12 +47,8 @@ func (p *reporter) storedFilters() (filters []*explain.Filter) {
 		for _, use := range scan.stored {
 			file := use.call.Set.(*stored.Probe).Filter
 			load := file.Load()
-			var ranges []string
-			for _, r := range file.Ranges {
-				ranges = append(ranges, r.String())
-			}
 			filters = append(filters, &explain.Filter{
-				Key: use.call.Args[0].Value.Str, Kind: "bloom", Range: strings.Join(ranges, " "),
+				Key: use.call.Args[0].Value.Str, Kind: "bloom", Range: spellRanges(file.Ranges),
 				Keys: load.Keys, Bytes: file.Bytes(), Hashes: file.Hashes, TargetFPR: file.PlannedRate(),
 				Targets: []*explain.Target{newTarget(p.ids[scan.node], p.sql(use.call.Args[1:]...), &use.condition.Counters)},
 			})
