@@ -30,22 +30,34 @@ func (r *runner) compileValues(n *plan.Values, want layout) flow {
 }
 
 func (r *runner) compileSeries(n *plan.Series) flow {
-	isInfinite := func(v vec.Value) bool { return v.I64 == vec.InfiniteTimestamp || v.I64 == -vec.InfiniteTimestamp }
 	return func(to consumer) error {
-		if n.Step.Type.Kind == vec.Interval && (isInfinite(n.Start) || isInfinite(n.Stop)) {
-			return fmt.Errorf("a series cannot run from %s to %s; give it finite bounds", n.Start, n.Stop)
+		source, err := series(r.ctx, n)
+		if err != nil {
+			return err
 		}
-		return r.pipe(series(r.ctx, n), &r.state(n).Counters, to)
+		return r.pipe(source, &r.state(n).Counters, to)
 	}
 }
 
 // series returns the source of a range or generate_series.
-func series(ctx *exec.Context, n *plan.Series) exec.Source {
-	if n.Step.Type.Kind == vec.Interval {
-		if months, _, _ := n.Step.I128.Interval(); months != 0 {
-			return calendarSeries(n)
-		}
+func series(ctx *exec.Context, n *plan.Series) (exec.Source, error) {
+	if n.Step.Type.Kind != vec.Interval {
+		return evenSeries(ctx, n), nil
 	}
+	isInfinite := func(v vec.Value) bool { return v.I64 == vec.InfiniteTimestamp || v.I64 == -vec.InfiniteTimestamp }
+	switch months, _, _ := n.Step.I128.Interval(); {
+	case isInfinite(n.Start) || isInfinite(n.Stop):
+		return nil, fmt.Errorf("a series cannot run from %s to %s; give it finite bounds", n.Start, n.Stop)
+	case months != 0:
+		return calendarSeries(n), nil
+	case n.Step.Key().I64 == 0:
+		return nil, fmt.Errorf("the series would never end: its step of %s comes to zero", n.Step)
+	}
+	return evenSeries(ctx, n), nil
+}
+
+// evenSeries has steps of one length, which is not zero.
+func evenSeries(ctx *exec.Context, n *plan.Series) exec.Source {
 	const batchesPerSplit = 16
 	start, step := n.Start.I64, n.Step.Key().I64
 	count, splitRows := seriesLength(start, n.Stop.I64, step, n.IncludesStop), uint64(batchesPerSplit*ctx.BatchRows)
