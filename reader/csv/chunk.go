@@ -48,9 +48,12 @@ func (c *chunk) offsetOf(at int) int64 { return c.origin + int64(at-margin) }
 // end returns where the text ends in the file.
 func (c *chunk) end() int64 { return c.offsetOf(len(c.buffer)) }
 
+// wasRewritten reports whether the indexed rows are a copy, and not in buffer.
+func (c *chunk) wasRewritten() bool { return len(c.rowStarts) > 0 }
+
 // placeOf returns where a row starts.
 func (c *chunk) placeOf(row int) place {
-	if len(c.rowStarts) > 0 {
+	if c.wasRewritten() {
 		return place{c.source, c.offsetOf(int(c.rowStarts[row]))}
 	}
 	return place{c.source, c.offsetOf(int(c.ends[row*c.stride]) + 1)}

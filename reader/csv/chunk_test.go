@@ -21,9 +21,21 @@ func TestUsualDialectsAreIndexedInPlace(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if c := f.heads[0]; c.rows == 0 || len(c.rowStarts) > 0 {
+			if c := f.heads[0]; c.rows == 0 || c.wasRewritten() {
 				t.Errorf("of %d rows like %q, %d were rewritten", c.rows, row, len(c.rowStarts))
 			}
 		}
+	}
+}
+
+// The blank line has the rows near it rewritten, which spells two quotes as the other rows spell one.
+func TestQuotesKeepTheirNumberInRewrittenRows(t *testing.T) {
+	one, two := `1,"x""y"`+"\n", `2,"x""""y"`+"\n"
+	r, err := setup{splitBytes: 100}.read(t.TempDir(), "a,b\n"+strings.Repeat(one, 50)+two+"\n"+strings.Repeat(one, 50))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "a BIGINT|b VARCHAR" + strings.Repeat("\n"+`1|<x"y>`, 50) + "\n" + `2|<x""y>` + strings.Repeat("\n"+`1|<x"y>`, 50); r.String() != want {
+		t.Errorf("got\n%s", r)
 	}
 }

@@ -17,13 +17,17 @@ const (
 // once instead of on every row. The zero coder is ready.
 type coder struct {
 	gaveUp     bool
-	padded     bool // were the known fields; it changes their values
+	style      fieldStyle // of the known fields
 	known      []codedField
 	slots      *[1 << codeSlotBits]codedField
 	multiplier uint64
 	values     *vec.Column
 	dictionary *vec.Dictionary
 }
+
+// fieldStyle is what decides a field's value, beside its bytes. In rewritten
+// text, two quotes inside a field are two, and elsewhere they are one.
+type fieldStyle struct{ padded, rewritten bool }
 
 // codedField is a field as it stands in the text, with its code.
 type codedField struct {
@@ -53,8 +57,8 @@ func (c *coder) code(out *vec.Vector, f fields, sel []uint32, nullTexts []string
 	if c.gaveUp {
 		return false
 	}
-	if c.padded != f.padded {
-		*c = coder{padded: f.padded}
+	if style := (fieldStyle{f.padded, f.chunk.wasRewritten()}); c.style != style {
+		*c = coder{style: style}
 	}
 	codes := vec.Resize(out.Codes, len(sel))
 	for done := 0; ; {
