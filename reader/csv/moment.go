@@ -174,6 +174,10 @@ func scanFormatted(text, format string) (m vec.Moment, ok bool) {
 	if err != nil || t.Day() <= 3 && figures(timefmt.Format(t, format)) != figures(text) {
 		return m, false
 	}
+	// It also lets %Y read 24 as the year 24.
+	if t.Year() < 1000 && directiveIn(format, "YF") >= 0 && !strings.Contains(text, t.Format("2006")) {
+		return m, false
+	}
 	_, offset := t.Zone()
 	days, seconds := vec.FloorDiv(t.Unix()+int64(offset), 86_400)
 	return vec.Moment{

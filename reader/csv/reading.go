@@ -96,6 +96,9 @@ func (r *reading) moment(text string, formats []string) (int64, bool) {
 	if r.Kind == vec.Date {
 		return m.Days, ok && (r.declared || !m.HasTime)
 	}
+	if r.declared && r.Kind != vec.TimestampTZ {
+		m.Offset = 0 // as in CAST
+	}
 	x, fits := m.Timestamp(r.Kind)
 	return x, ok && fits && (r.declared || m.HasZone == r.zoned && (r.Kind == vec.TimestampNS || !hasNanos(m)))
 }
@@ -107,6 +110,10 @@ func (r *reading) cast(out *vec.Vector, row int, text string) bool {
 		buffer [64]byte
 	)
 	switch {
+	case r.Kind == vec.Date || r.IsTimestamp():
+		if _, digits, _ := leadingNumber(text, len(yearDigits)); digits > 0 && digits < len(yearDigits) {
+			return false // CAST would put 31/01/24 in the year 31
+		}
 	case !r.IsNumber():
 	case n.scan(text, r.point) && n.grouping&^r.grouping == 0:
 		text = vec.AsString(n.appendPlain(buffer[:0]))

@@ -148,9 +148,16 @@ func TestLayouts(t *testing.T) {
 		"all_varchar":  {file: "a\n1\n", options: given{"all_varchar": "true"}, want: "a VARCHAR\n<1>"},
 		"types":        {file: "a,b\n007,1.5\n", options: given{"types": "A=int,b=decimal(5,2)"}, want: "a INTEGER|b DECIMAL(5,2)\n7|1.50"},
 		"dateformat":   {file: "a,b\n02/03/31,30/02/31\n", options: given{"dateformat": "%d/%m/%y"}, want: "a DATE|b VARCHAR\n2031-03-02|<30/02/31>"},
+		"short years":  {file: "a,b\n02/03/31,02/03/0031\n", options: given{"dateformat": "%d/%m/%Y"}, want: "a VARCHAR|b DATE\n<02/03/31>|0031-03-02"},
 		"dense dates":  {file: "a,b\n20310302,5\n", options: given{"dateformat": "%Y%m%d"}, want: "a DATE|b BIGINT\n2031-03-02|5"},
 		"separator":    {file: "a;b\n1,234;1.234\n", options: given{"decimal_separator": ","}, want: "a DECIMAL(18,3)|b BIGINT\n1.234|1234"},
 		"encoding":     {file: "a\nCr\xe8me\n", options: given{"encoding": "latin-1"}, want: "a VARCHAR\n<Crème>"},
+
+		"declared zones": {
+			file: "a,b\n2031-03-02 10:00+02,2031-03-02 10:00+02\n", options: given{"types": "timestamp,timestamptz"},
+			want: "a TIMESTAMP|b TIMESTAMPTZ\n2031-03-02 10:00:00|2031-03-02 08:00:00+00",
+		},
+		"declared far dates": {file: "a\n0044-03-15 (BC)\ninfinity\n", options: given{"types": "date"}, want: "a DATE\n0044-03-15 (BC)\ninfinity"},
 	} {
 		for _, s := range setups {
 			s.options = c.options
@@ -190,6 +197,9 @@ func TestErrors(t *testing.T) {
 		"empty":            {file: "\n", want: "the file is empty"},
 		"too wide":         {file: strings.Repeat("a,", maxColumns) + "a\n", want: "limit of 100000 columns"},
 		"declared type":    {file: start + "z,x\n", options: given{"types": "int"}, want: `line 102: "z" in column "a" is not a`},
+		"short year":       {file: "a\n31/01/24\n", options: given{"types": "date"}, want: `line 2: "31/01/24" in column "a" is not a DATE`},
+		"no such day":      {file: "a\n30/02/24 1:00\n", options: given{"types": "timestamp", "dateformat": "%d/%m/%y %H:%M"}, want: "is not a TIMESTAMP"},
+		"types twice":      {file: start, options: given{"columns": "a=int,b=text", "types": "b=int"}, want: "columns and types"},
 		"unknown option":   {file: start, options: given{"heder": "true"}, want: "did you mean header?"},
 		"unknown column":   {file: start, options: given{"types": "bb=int"}, want: `did you mean "b"?`},
 		"unknown encoding": {file: start, options: given{"encoding": "martian"}, want: `"martian" is not known`},
