@@ -32,7 +32,8 @@ type Context struct {
 
 // Parallel runs tasks 0 to n-1, starting them in order on up to Threads
 // goroutines, numbered by worker. It starts none after an error or
-// cancellation, and returns the error of the earliest task that failed.
+// cancellation, and returns the error of the earliest task that failed. No task
+// before a started one is left out, so a task may wait for an earlier one.
 func (c *Context) Parallel(n int, task func(worker, i int) error) error {
 	var (
 		next     atomic.Int64
@@ -41,21 +42,28 @@ func (c *Context) Parallel(n int, task func(worker, i int) error) error {
 		firstErr error
 		group    sync.WaitGroup
 	)
+	// stop leaves the remaining tasks out, and returns the first of them.
+	stop := func() int { return int(next.Swap(int64(n))) }
+	fail := func(i int, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if i < failed {
+			failed, firstErr = i, err
+		}
+	}
 	work := func(worker int) {
-		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-			err := c.Err()
-			if err == nil {
-				err = Guard(func() error { return task(worker, i) })
+		for c.Err() == nil {
+			i := int(next.Add(1) - 1)
+			if i >= n {
+				return
 			}
-			if err != nil {
-				next.Store(int64(n))
-				mu.Lock()
-				if i < failed {
-					failed, firstErr = i, err
-				}
-				mu.Unlock()
+			if err := Guard(func() error { return task(worker, i) }); err != nil {
+				stop()
+				fail(i, err)
+				return
 			}
 		}
+		fail(stop(), c.Err())
 	}
 	for worker := 1; worker < min(n, c.Threads); worker++ {
 		group.Go(func() { work(worker) })
