@@ -77,7 +77,9 @@ func (s *Spill) Write(b *vec.Batch, buf *SpillBuffer) (Block, error) {
 	for _, col := range b.Cols {
 		col = col.Flat(&buf.flat)
 		out = append(out, byte(vec.Bit(col.Nulls != nil)))
-		out = append(out, vec.RawBytes(col.Nulls)...)
+		if col.Nulls != nil {
+			out = append(out, vec.RawBytes(col.Nulls[:b.N])...)
+		}
 		if col.Type.Physical() != vec.Str {
 			out = append(out, elementBytes(col)...)
 			continue
@@ -137,21 +139,6 @@ func (s *Spill) Read(block Block, types []vec.Type, buf *SpillBuffer) (*vec.Batc
 		}
 	}
 	return &buf.batch, nil
-}
-
-// Source returns the stored batches as a Source, one split each.
-func (s *Spill) Source(blocks []Block, types []vec.Type) Source {
-	return NewSource(len(blocks), func(w *Worker) SplitReader {
-		var buf SpillBuffer
-		var view vec.Scratch
-		return func(split int, out Stream) error {
-			b, err := s.Read(blocks[split], types, &buf)
-			if err != nil {
-				return err
-			}
-			return w.PushSliced(b, &view, out)
-		}
-	})
 }
 
 func elementBytes(col *vec.Vector) []byte {

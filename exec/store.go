@@ -14,19 +14,19 @@ type Store struct {
 	ctx   *Context
 	types []vec.Type
 	spill *Spill
+	order SplitOrder
 
-	mu        sync.Mutex
-	pipelines []*turns
-	parts     []storedPart
-	held      []*Reservation
-	rows      int64
+	mu    sync.Mutex
+	parts []storedPart
+	held  []*Reservation
+	rows  int64
 }
 
 // storedPart is a batch in memory or, if that is nil, a block of the spill file.
 type storedPart struct {
-	pipeline, split int
-	batch           *vec.Batch
-	block           Block
+	split int64
+	batch *vec.Batch
+	block Block
 }
 
 // NewStore returns an empty store.
@@ -38,10 +38,6 @@ func NewStore(ctx *Context, types []vec.Type, counters *Counters) *Store {
 func (s *Store) NewStream(w *Worker) Stream {
 	memory := s.ctx.Memory.Reserve()
 	s.mu.Lock()
-	if !slices.Contains(s.pipelines, w.turns) {
-		s.pipelines = append(s.pipelines, w.turns)
-	}
-	pipeline := len(s.pipelines)
 	s.held = append(s.held, memory)
 	s.mu.Unlock()
 
@@ -53,13 +49,14 @@ func (s *Store) NewStream(w *Worker) Stream {
 		buf      SpillBuffer
 	)
 	w.OnSplitEnd(func() error {
+		split := s.order.Of(w)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		for _, chunk := range table.Chunks {
-			s.parts = append(s.parts, storedPart{pipeline: pipeline, split: w.Split, batch: chunk})
+			s.parts = append(s.parts, storedPart{split: split, batch: chunk})
 		}
 		for _, block := range blocks {
-			s.parts = append(s.parts, storedPart{pipeline: pipeline, split: w.Split, block: block})
+			s.parts = append(s.parts, storedPart{split: split, block: block})
 			s.rows += int64(block.Rows)
 		}
 		s.rows += int64(table.Rows)
@@ -83,9 +80,7 @@ func (s *Store) NewStream(w *Worker) Stream {
 
 // Finish implements Sink.
 func (s *Store) Finish() error {
-	slices.SortStableFunc(s.parts, func(a, b storedPart) int {
-		return cmp.Or(a.pipeline-b.pipeline, a.split-b.split)
-	})
+	slices.SortStableFunc(s.parts, func(a, b storedPart) int { return cmp.Compare(a.split, b.split) })
 	return nil
 }
 
