@@ -12,6 +12,7 @@ const (
 	MicrosPerSecond = 1_000_000
 	MicrosPerMinute = 60 * MicrosPerSecond
 	MicrosPerHour   = 60 * MicrosPerMinute
+	MicrosPerDay    = 24 * MicrosPerHour
 )
 
 // FloorDiv divides a by b, which is positive, leaving a remainder from 0 up to b.

@@ -46,16 +46,3 @@ func extremes[T int64 | string](values []T, nulls []bool, first int) (least, gre
 	}
 	return least, greatest
 }
-
-// DropNulls removes from sel, in place, the rows in which a Flat vector is NULL.
-func (v *Vector) DropNulls(sel []uint32) []uint32 {
-	if v.Nulls == nil {
-		return sel
-	}
-	n, nulls := 0, v.Nulls
-	for _, row := range sel {
-		sel[n] = row
-		n += Bit(!nulls[row])
-	}
-	return sel[:n]
-}

@@ -147,6 +147,19 @@ func Where(buf []uint32, flags []bool, want bool) []uint32 {
 	return simd.SelectFlags(Resize(buf, len(flags)), flags, want)
 }
 
+// DropNulls removes from sel, in place, the rows in which a Flat vector is NULL.
+func (v *Vector) DropNulls(sel []uint32) []uint32 {
+	if v.Nulls == nil {
+		return sel
+	}
+	n, nulls := 0, v.Nulls
+	for _, row := range sel {
+		sel[n] = row
+		n += Bit(!nulls[row])
+	}
+	return sel[:n]
+}
+
 // Count fills a Flat I64 vector with first, first+step and so on.
 func (v *Vector) Count(first, step int64) {
 	for i := range v.I64 {

@@ -137,20 +137,3 @@ var Pow10 = func() (powers [MaxPrecision + 1]Int128) {
 	}
 	return powers
 }()
-
-// MicrosPerDay is the length of a day.
-const MicrosPerDay = 86_400_000_000
-
-// MakeInterval packs an interval, and reports whether it is in range. Hi is its
-// length in microseconds at 30 days a month, by which intervals compare; Lo
-// holds the months and days.
-func MakeInterval(months, days int32, micros int64) (Int128, bool) {
-	length, ok := Mul64(int64(months)*30+int64(days), MicrosPerDay).Add(Widen(micros)).Narrow()
-	return Int128{uint64(uint32(months))<<32 | uint64(uint32(days)), length}, ok
-}
-
-// Interval unpacks what MakeInterval packed.
-func (a Int128) Interval() (months, days int32, micros int64) {
-	months, days = int32(a.Lo>>32), int32(a.Lo)
-	return months, days, a.Hi - (int64(months)*30+int64(days))*MicrosPerDay
-}

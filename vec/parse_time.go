@@ -1,9 +1,6 @@
 package vec
 
-import (
-	"math"
-	"strings"
-)
+import "strings"
 
 // Moment is a date with a time of day, as some text spelled it.
 type Moment struct {
@@ -27,7 +24,8 @@ func ParseMoment(text string) (m Moment, ok bool) {
 		return m, false
 	}
 	c.skipSpace()
-	return m, c.zonedClock(&m)
+	ok = c.zonedClock(&m)
+	return m, ok
 }
 
 func namedMoment(text string) (Moment, bool) {
@@ -153,93 +151,4 @@ func (c *cursor) zonedClock(m *Moment) bool {
 		m.Offset += sign * int64(count*unit)
 	}
 	return c.rest == ""
-}
-
-// IntervalUnit returns the length of a unit such as "day" or "hours", of which
-// exactly one part is not zero, and whether there is such a unit.
-func IntervalUnit(name string) (months, days, micros int64, ok bool) {
-	switch strings.ToLower(name) {
-	case "millennium", "millennia", "millenniums", "mil", "mils":
-		months = 12_000
-	case "century", "centuries", "cent", "c":
-		months = 1200
-	case "decade", "decades", "dec", "decs":
-		months = 120
-	case "year", "years", "yr", "yrs", "y":
-		months = 12
-	case "quarter", "quarters":
-		months = 3
-	case "month", "months", "mon", "mons":
-		months = 1
-	case "week", "weeks", "w":
-		days = 7
-	case "day", "days", "d":
-		days = 1
-	case "hour", "hours", "hr", "hrs", "h":
-		micros = MicrosPerHour
-	case "minute", "minutes", "min", "mins", "m":
-		micros = MicrosPerMinute
-	case "second", "seconds", "sec", "secs", "s":
-		micros = MicrosPerSecond
-	case "millisecond", "milliseconds", "msec", "msecs", "ms":
-		micros = 1000
-	case "microsecond", "microseconds", "usec", "usecs", "us":
-		micros = 1
-	}
-	return months, days, micros, months|days|micros != 0
-}
-
-// ParseInterval reads counts with units, such as 1.5 days 2 hours, then
-// optionally a time such as 04:05:06, then optionally "ago". A lone number is seconds.
-func ParseInterval(text string) (Int128, bool) {
-	c := cursor{strings.TrimSpace(text)}
-	c.take('@')
-	c.skipSpace()
-	var sum intervalSum
-	for first := true; first || c.rest != ""; first = false {
-		if !first && strings.EqualFold(c.rest, "ago") {
-			sum = intervalSum{sum.months.Neg(), sum.days.Neg(), sum.micros.Neg()}
-			break
-		}
-		if !sum.add(&c, first) {
-			return Int128{}, false
-		}
-		c.skipSpace()
-	}
-	months, monthsFit := sum.months.Narrow()
-	days, daysFit := sum.days.Narrow()
-	micros, microsFit := sum.micros.Narrow()
-	interval, ok := MakeInterval(int32(months), int32(days), micros)
-	return interval, ok && monthsFit && daysFit && microsFit && max(magnitude(months), magnitude(days)) <= math.MaxInt32
-}
-
-type intervalSum struct{ months, days, micros Int128 }
-
-// add reads one part of an interval.
-func (s *intervalSum) add(c *cursor, first bool) bool {
-	sign := int64(1 - 2*Bit(c.takeSign()))
-	ahead := *c
-	if seconds, nanos, ok := ahead.clock(10); ok {
-		*c = ahead
-		s.micros = s.micros.Add(Mul64(sign*seconds, MicrosPerSecond)).Add(Widen(sign * nanos / 1000))
-		return true
-	}
-	whole, digits := c.number(MaxNarrowPrecision)
-	count, billionths := sign*int64(whole), sign*c.billionths()
-	c.skipSpace()
-	unit := c.rest[:len(c.rest)-len(strings.TrimLeftFunc(c.rest, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }))]
-	c.rest = c.rest[len(unit):]
-	if unit == "" && first && c.rest == "" {
-		unit = "second"
-	}
-	months, days, micros, ok := IntervalUnit(unit)
-	s.months = s.months.Add(Mul64(count, months)).Add(Widen(billionths * months / 1e9))
-	// A fraction passes down to the next smaller part, except that years give whole months.
-	dayBillionths := billionths * days
-	if months > 0 && months < 12 {
-		dayBillionths = billionths * months % 1e9 * 30
-	}
-	s.days = s.days.Add(Mul64(count, days)).Add(Widen(dayBillionths / 1e9))
-	s.micros = s.micros.Add(Mul64(count, micros)).Add(Widen(billionths*micros/1e9 + dayBillionths%1e9*86_400/1000))
-	return ok && digits > 0
 }

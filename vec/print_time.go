@@ -92,26 +92,3 @@ func AppendTimestampNS(dst []byte, nanos int64) []byte {
 	days, rest := FloorDiv(nanos, MicrosPerDay*1000)
 	return appendClock(append(AppendDate(dst, days), ' '), uint64(rest)/1e9, uint64(rest)%1e9)
 }
-
-// AppendInterval appends an interval as 1 year 2 months 3 days 04:05:06.
-func AppendInterval(dst []byte, interval Int128) []byte {
-	months, days, micros := interval.Interval()
-	start := len(dst)
-	for _, part := range [...]struct {
-		count int32
-		unit  string
-	}{{months / 12, " year"}, {months % 12, " month"}, {days, " day"}} {
-		if part.count == 0 {
-			continue
-		}
-		dst = append(strconv.AppendInt(dst, int64(part.count), 10), part.unit...)
-		if part.count != 1 && part.count != -1 {
-			dst = append(dst, 's')
-		}
-		dst = append(dst, ' ')
-	}
-	if micros == 0 && len(dst) > start {
-		return dst[:len(dst)-1]
-	}
-	return AppendTime(dst, micros)
-}

@@ -58,9 +58,7 @@ func (p *Part) Add(batch *vec.Batch) {
 	p.rows = append(p.rows[:0], vec.Sequence(batch.N)...)
 	cols := p.flat.of(batch.Cols)
 	for _, col := range cols {
-		if col.Nulls != nil {
-			p.rows = col.DropNulls(p.rows)
-		}
+		p.rows = col.DropNulls(p.rows)
 	}
 	if len(p.rows) == 0 {
 		return
