@@ -4,13 +4,15 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"rfq/asm/emit"
 )
 
 // days generates what csv.daysPortable does, for four numbers at a time, each in 64 bits.
 func days() {
-	TEXT("daysAVX2", NOSPLIT, "func(values *int64, fours int) (odd bool)")
-	Pragma("noescape")
-	values, fours := Load(Param("values"), GP64()), Load(Param("fours"), GP64())
+	emit.Function("daysAVX2", "func(values *int64, fours int) (odd bool)",
+		"is daysPortable for one or more fours of values.")
+	values, fours := emit.Word("values"), emit.Word("fours")
 	times := func(v VecVirtual, factor uint64) VecVirtual { return apply(VPMULUDQ, lanes(factor), v) }
 	divided := func(v VecVirtual, reciprocal uint64, shift uint8) VecVirtual {
 		return apply(VPSRLQ, U8(shift), times(v, reciprocal))
@@ -24,7 +26,7 @@ func days() {
 	Comment("By month: its length, and the days since 1 March beyond 30 for each month.")
 	lengths := table("monthLengths", "\x00\x1f\x1c\x1f\x1e\x1f\x1e\x1f\x1f\x1e\x1f\x1e\x1f\x00\x00\x00")
 	extras := table("monthExtras", "\x00\x06\x07\x00\x01\x01\x02\x02\x03\x04\x04\x05\x05\x00\x00\x00")
-	zero, allFit := zeros(), YMM()
+	zero, allFit := emit.ZeroLanes(), YMM()
 	VPCMPEQB(allFit, allFit, allFit)
 
 	Label("four")

@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"rfq/asm/emit"
 )
 
 // The layout of csv.spelling, and of csv.shape's choices.
@@ -24,10 +26,10 @@ func digits(name string, loose bool) {
 	if loose {
 		more = ", choices *uint16, prefix int, point byte"
 	}
-	TEXT(name, NOSPLIT, "func(spellings, text *byte, ends *uint32, stride int, out *int64, fours int"+more+") (odd bool)")
-	Pragma("noescape")
-	param := func(name string) Register { return Load(Param(name), GP64()) }
-	spellings, text, ends, stride, out, fours := param("spellings"), param("text"), param("ends"), param("stride"), param("out"), param("fours")
+	emit.Function(name, "func(spellings, text *byte, ends *uint32, stride int, out *int64, fours int"+more+") (odd bool)",
+		"is shape.readPortable for one or more fours of fields.")
+	spellings, text, ends := emit.Word("spellings"), emit.Word("text"), emit.Word("ends")
+	stride, out, fours := emit.Word("stride"), emit.Word("out"), emit.Word("fours")
 	longest, skipped := GP64(), GP64()
 	MOVQ(U32(tooLong), longest)
 	MOVQ(I32(-1), skipped)
@@ -35,7 +37,7 @@ func digits(name string, loose bool) {
 	// choose turns a field's length into the number of its spelling.
 	choose := func(_, _ GPVirtual, _ Mem) {}
 	if loose {
-		choices, prefix, points := param("choices"), param("prefix"), XMM()
+		choices, prefix, points := emit.Word("choices"), emit.Word("prefix"), XMM()
 		point, _ := Param("point").Resolve()
 		VPBROADCASTB(point.Addr, points)
 		INCQ(prefix)
@@ -57,10 +59,10 @@ func digits(name string, loose bool) {
 			MOVWLZX(Mem{Base: choices, Index: length, Scale: 2}, length.As32())
 		}
 	} else {
-		SUBQ(param("ignored"), skipped)
-		SUBQ(param("after"), text)
+		SUBQ(emit.Word("ignored"), skipped)
+		SUBQ(emit.Word("after"), text)
 	}
-	zero, allFit := zeros(), YMM()
+	zero, allFit := emit.ZeroLanes(), YMM()
 	VPCMPEQB(allFit, allFit, allFit)
 
 	// A pair is two fields, one in each half of its vectors.
@@ -145,6 +147,5 @@ func returnOdd(allFit VecVirtual) {
 	INCL(mask.As32())
 	SETNE(odd)
 	Store(odd, Return("odd"))
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }

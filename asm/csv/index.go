@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"rfq/asm/emit"
 )
 
 // Offsets of the fields of csv.marker.
@@ -30,10 +32,10 @@ var lineEndBytes Mem
 
 // classifyAVX2 generates what csv.marker.classifyPortable does.
 func classifyAVX2() {
-	TEXT("classifyAVX2", NOSPLIT, "func(state *uint64, text *byte, blocks int)")
-	Pragma("noescape")
-	state, text := Mem{Base: Load(Param("state"), GP64())}, Mem{Base: Load(Param("text"), GP64())}
-	blocks, masks, all := Load(Param("blocks"), GP64()), Mem{Base: copyOf(state.Base)}, zeros()
+	emit.Function("classifyAVX2", "func(state *uint64, text *byte, blocks int)",
+		"is marker.classifyPortable for one or more blocks.")
+	state, text := Mem{Base: emit.Word("state")}, Mem{Base: emit.Word("text")}
+	blocks, masks, all := emit.Word("blocks"), Mem{Base: copyOf(state.Base)}, emit.ZeroLanes()
 	var sought [4]VecVirtual
 	for i, source := range []Mem{state.Offset(separatorAt), state.Offset(quoteAt), lineEndBytes, lineEndBytes.Offset(1)} {
 		sought[i] = YMM()
@@ -58,23 +60,22 @@ func classifyAVX2() {
 	DECQ(blocks)
 	JNZ(LabelRef("block"))
 	ORQ(signBits(all), state.Offset(highAt))
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }
 
 // resolve generates what csv.marker.resolvePortable does, for four blocks at a time.
 func resolve() {
-	TEXT("resolveAVX2", NOSPLIT, "func(state *uint64, fours int)")
-	Pragma("noescape")
-	state := Mem{Base: Load(Param("state"), GP64())}
-	fours, masks, lines := Load(Param("fours"), GP64()), Mem{Base: copyOf(state.Base)}, copyOf(state.Offset(linesAt))
+	emit.Function("resolveAVX2", "func(state *uint64, fours int)",
+		"is marker.resolvePortable for one or more fours of blocks.")
+	state := Mem{Base: emit.Word("state")}
+	fours, masks, lines := emit.Word("fours"), Mem{Base: copyOf(state.Base)}, copyOf(state.Offset(linesAt))
 	carriesAt := []int{insideAt, afterBoundAt, afterQuoteAt, afterReturnAt}
 	carries := map[int]VecVirtual{}
 	for _, at := range carriesAt {
 		carries[at] = YMM()
 		VPBROADCASTQ(state.Offset(at), carries[at])
 	}
-	zero, irregular, doubled := zeros(), zeros(), zeros()
+	zero, irregular, doubled := emit.ZeroLanes(), emit.ZeroLanes(), emit.ZeroLanes()
 	without := func(a, b VecVirtual) VecVirtual { return apply3(VPANDN, a, b) }
 	// follow returns the bytes that come after those of mask. The carry is in the first lane.
 	follow := func(mask VecVirtual, carryAt int) VecVirtual {
@@ -144,6 +145,5 @@ func resolve() {
 	}
 	flag(irregular, irregularAt)
 	flag(doubled, doubledAt)
-	VZEROUPPER()
-	RET()
+	emit.Leave()
 }

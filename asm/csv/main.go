@@ -29,12 +29,6 @@ func copyOf(r Op) GPVirtual {
 	return c
 }
 
-func zeros() VecVirtual {
-	v := YMM()
-	VPXOR(v, v, v)
-	return v
-}
-
 // signBits returns the highest bit of each byte.
 func signBits(v VecVirtual) GPVirtual {
 	bits := GP64()

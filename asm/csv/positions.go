@@ -11,10 +11,10 @@ import (
 // positionsAVX2 generates what csv.positionsPortable does. It looks up 16 bits at
 // a time, since it is the unaligned stores that take the time.
 func positionsAVX2() {
-	TEXT("positionsAVX2", NOSPLIT, "func(masks *uint64, blocks int, offset uint32, out *uint32, table *[1 << 16]uint64) int")
-	Pragma("noescape")
-	mask, blocks, out := Mem{Base: Load(Param("masks"), GP64())}, Load(Param("blocks"), GP64()), Load(Param("out"), GP64())
-	table, offset, step, halfStep := Load(Param("table"), GP64()), emit.Broadcast32(Load(Param("offset"), GP32())), YMM(), YMM()
+	emit.Function("positionsAVX2", "func(masks *uint64, blocks int, offset uint32, out *uint32, table *[1 << 16]uint64) int",
+		"is positionsPortable for one or more blocks.")
+	mask, blocks, out := Mem{Base: emit.Word("masks")}, emit.Word("blocks"), emit.Word("out")
+	table, offset, step, halfStep := emit.Word("table"), emit.Broadcast32(Load(Param("offset"), GP32())), YMM(), YMM()
 	VPBROADCASTD(ConstData("sixteen", U32(16)), step)
 	VPSRLD(U8(1), step, halfStep)
 	load := func(move func(from, to Op), from Mem) (bits, count GPVirtual) {
@@ -44,7 +44,7 @@ func positionsAVX2() {
 	ADDQ(U8(8), mask.Base)
 	DECQ(blocks)
 	JNZ(LabelRef("block"))
-	SUBQ(Load(Param("out"), GP64()), out)
+	SUBQ(emit.Word("out"), out)
 	SHRQ(U8(2), out)
 	Store(out, ReturnIndex(0))
 	emit.Leave()

@@ -14,6 +14,9 @@ func Function(name, signature, doc string) {
 	build.Pragma("noescape")
 }
 
+// Word loads a parameter of 64 bits.
+func Word(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
 // Base loads where a slice parameter starts.
 func Base(name string) reg.Register { return build.Load(build.Param(name).Base(), build.GP64()) }
 
@@ -32,6 +35,13 @@ func Zero() reg.GPVirtual {
 	r := build.GP64()
 	build.XORQ(r, r)
 	return r
+}
+
+// ZeroLanes returns a vector that holds 0.
+func ZeroLanes() reg.VecVirtual {
+	v := build.YMM()
+	build.VPXOR(v, v, v)
+	return v
 }
 
 // Broadcast32 fills the lanes of a vector with a 32-bit register.

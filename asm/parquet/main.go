@@ -37,9 +37,7 @@ func fill() {
 func greatest() {
 	emit.Function("greatestAVX2", "func(codes []uint32) uint32", "takes a positive multiple of 16 codes.")
 	codes, n := emit.Slice("codes")
-	even, odd := build.YMM(), build.YMM()
-	build.VPXOR(even, even, even)
-	build.VPXOR(odd, odd, odd)
+	even, odd := emit.ZeroLanes(), emit.ZeroLanes()
 	emit.Loop(n, 16, func(i reg.Register) {
 		build.VPMAXUD(emit.Element(codes, i, 4), even, even)
 		build.VPMAXUD(emit.Element(codes, i, 4).Offset(32), odd, odd)

@@ -15,7 +15,7 @@ func findBytes() {
 		"looks for ASCII bytes of a set, and for any others, in at least 16 bytes.")
 	text, last := emit.Slice("text")
 	set, bits, mask, found, seen := build.XMM(), build.XMM(), build.XMM(), build.XMM(), build.XMM()
-	build.VMOVDQU(operand.Mem{Base: param64("byLowHalf")}, set)
+	build.VMOVDQU(operand.Mem{Base: emit.Word("byLowHalf")}, set)
 	build.VMOVQ(bitOfHighHalf, bits)
 	build.VPBROADCASTD(lowHalves, mask)
 	build.VPXOR(found, found, found)

@@ -49,8 +49,6 @@ func constant32(x uint32) reg.VecVirtual {
 	return emit.Broadcast32(r)
 }
 
-func param64(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
-
 // selector writes functions that list the rows which pass a test.
 type selector struct{ positions operand.Mem }
 
@@ -91,7 +89,7 @@ func lowHalves(words [2]reg.VecVirtual) reg.VecVirtual {
 type unsignedRange struct{ least, span reg.VecVirtual }
 
 func loadRange() unsignedRange {
-	least, span := param64("least"), param64("span")
+	least, span := emit.Word("least"), emit.Word("span")
 	build.BTCQ(operand.U8(63), least)
 	build.BTCQ(operand.U8(63), span)
 	return unsignedRange{emit.Broadcast64(least), emit.Broadcast64(span)}
@@ -125,7 +123,7 @@ func (s selector) span() {
 func (s selector) pairs(name string, compare func(...operand.Op)) {
 	emit.Function(name, "func(sel []uint32, a, b []int64, flip uint64) int", multipleOf8)
 	a, n := emit.Slice("a")
-	b, flip := emit.Base("b"), param64("flip")
+	b, flip := emit.Base("b"), emit.Word("flip")
 	s.body(n, func(i reg.Register) reg.GPVirtual {
 		var holds [2]reg.VecVirtual
 		for half := range 2 {
@@ -142,7 +140,7 @@ func (s selector) pairs(name string, compare func(...operand.Op)) {
 func (s selector) flags() {
 	emit.Function("selectFlagsAVX2", "func(sel []uint32, flags []bool, flip uint64) int", multipleOf8)
 	flags, n := emit.Slice("flags")
-	flip := param64("flip")
+	flip := emit.Word("flip")
 	s.body(n, func(i reg.Register) reg.GPVirtual {
 		eight, passing := build.XMM(), build.GP64()
 		build.VMOVQ(emit.Element(flags, i, 1), eight)
@@ -201,7 +199,7 @@ func (s selector) fewCodes() {
 	emit.Function("selectFewCodesAVX2", "func(sel, codes []uint32, set *[4]uint64) int", multipleOf8)
 	codes, n := emit.Slice("codes")
 	set, t := build.YMM(), bitTest{constant32(31)}
-	build.VMOVDQU(operand.Mem{Base: param64("set")}, set)
+	build.VMOVDQU(operand.Mem{Base: emit.Word("set")}, set)
 	s.body(n, func(i reg.Register) reg.GPVirtual {
 		bits := build.YMM()
 		build.VMOVDQU(emit.Element(codes, i, 4), bits)
@@ -228,7 +226,7 @@ func extremes() {
 			build.VPBLENDVB(better, x, greatest[half], greatest[half])
 		}
 	})
-	toLeast, toGreatest := param64("least"), param64("greatest")
+	toLeast, toGreatest := emit.Word("least"), emit.Word("greatest")
 	for half := range 2 {
 		build.VMOVDQU(least[half], operand.Mem{Base: toLeast, Disp: 32 * half})
 		build.VMOVDQU(greatest[half], operand.Mem{Base: toGreatest, Disp: 32 * half})

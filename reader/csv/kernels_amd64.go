@@ -4,20 +4,32 @@
 
 package csv
 
+// classifyAVX2 is marker.classifyPortable for one or more blocks.
+//
 //go:noescape
 func classifyAVX2(state *uint64, text *byte, blocks int)
 
+// resolveAVX2 is marker.resolvePortable for one or more fours of blocks.
+//
 //go:noescape
 func resolveAVX2(state *uint64, fours int)
 
+// positionsAVX2 is positionsPortable for one or more blocks.
+//
 //go:noescape
 func positionsAVX2(masks *uint64, blocks int, offset uint32, out *uint32, table *[65536]uint64) int
 
+// digitsAVX2 is shape.readPortable for one or more fours of fields.
+//
 //go:noescape
 func digitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, ignored int, after int) (odd bool)
 
+// looseDigitsAVX2 is shape.readPortable for one or more fours of fields.
+//
 //go:noescape
 func looseDigitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, choices *uint16, prefix int, point byte) (odd bool)
 
+// daysAVX2 is daysPortable for one or more fours of values.
+//
 //go:noescape
 func daysAVX2(values *int64, fours int) (odd bool)
