@@ -182,9 +182,11 @@ func scanFormatted(text, format string) (m vec.Moment, ok bool) {
 	days, seconds := vec.FloorDiv(t.Unix()+int64(offset), 86_400)
 	return vec.Moment{
 		Days: days, Nanos: seconds*1e9 + int64(t.Nanosecond()), Offset: int64(offset),
-		HasTime: directiveIn(format, "HIklTRXrcs") >= 0, HasZone: directiveIn(format, "z") >= 0,
+		HasTime: directiveIn(format, "HIklTRXrcs") >= 0, HasZone: readsZone(format),
 	}, true
 }
+
+func readsZone(format string) bool { return directiveIn(format, "z") >= 0 }
 
 // figures returns the digits of text other than 0.
 func figures(text string) string {

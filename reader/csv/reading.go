@@ -2,6 +2,7 @@ package csv
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"rfq/vec"
@@ -96,7 +97,7 @@ func (r *reading) moment(text string, formats []string) (int64, bool) {
 	if r.Kind == vec.Date {
 		return m.Days, ok && (r.declared || !m.HasTime)
 	}
-	if r.declared && r.Kind != vec.TimestampTZ {
+	if m.Offset != 0 && r.declared && r.Kind != vec.TimestampTZ && !slices.ContainsFunc(formats, readsZone) {
 		m.Offset = 0 // as in CAST
 	}
 	x, fits := m.Timestamp(r.Kind)

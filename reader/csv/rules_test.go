@@ -157,6 +157,10 @@ func TestLayouts(t *testing.T) {
 			file: "a,b\n2031-03-02 10:00+02,2031-03-02 10:00+02\n", options: given{"types": "timestamp,timestamptz"},
 			want: "a TIMESTAMP|b TIMESTAMPTZ\n2031-03-02 10:00:00|2031-03-02 08:00:00+00",
 		},
+		"zone in a format": {
+			file: "a\n2/3/31 10 +0200\n", options: given{"types": "timestamp", "timestampformat": "%d/%m/%y %H %z"},
+			want: "a TIMESTAMP\n2031-03-02 08:00:00",
+		},
 		"declared far dates": {file: "a\n0044-03-15 (BC)\ninfinity\n", options: given{"types": "date"}, want: "a DATE\n0044-03-15 (BC)\ninfinity"},
 	} {
 		for _, s := range setups {
