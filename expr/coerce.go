@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"rfq/expr/kernel"
@@ -149,10 +150,8 @@ func cast(op Op, e *Expr, t vec.Type) (*Expr, error) {
 	switch {
 	case e.Type == t:
 		return e, nil
-	case e.Op == OpCall && e.Name == "error":
-		return &Expr{Op: OpCall, Name: e.Name, Type: t, Args: e.Args}, nil
-	case e.Type.Kind == vec.Null, e.isNullConstant():
-		return Const(vec.NullValue(t)), nil
+	case e.Type.Kind == vec.Null, e.isNullConstant(), e.Name == "error":
+		return retypeNull(e, t), nil
 	case !kernel.CanCast(e.Type, t):
 		if op == OpTryCast {
 			return Const(vec.NullValue(t)), nil
@@ -171,6 +170,23 @@ func cast(op Op, e *Expr, t vec.Type) (*Expr, error) {
 		}
 	}
 	return &Expr{Op: op, Type: t, Args: []*Expr{e}}, nil
+}
+
+// retypeNull gives type t to an expression that never has a value. It keeps the calls of error that e may reach.
+func retypeNull(e *Expr, t vec.Type) *Expr {
+	switch {
+	case e.Name == "error":
+		return &Expr{Op: OpCall, Name: e.Name, Type: t, Args: e.Args}
+	case (e.Op == OpCase || e.Op == OpCoalesce) && e.Volatile():
+		args := slices.Clone(e.Args)
+		for i, arg := range args {
+			if arg.Type.Kind == vec.Null { // a result, since a WHEN is BOOLEAN
+				args[i] = retypeNull(arg, t)
+			}
+		}
+		return &Expr{Op: e.Op, Type: t, Args: args}
+	}
+	return Const(vec.NullValue(t))
 }
 
 // convertExactly returns v as a value of type t, if converting it back gives v again.

@@ -244,10 +244,14 @@ func bindAge(args []*Expr) (*Expr, error) {
 func bindBucket(args []*Expr) (*Expr, error) {
 	monday := vec.Value{Type: vec.Date.Type(), I64: vec.DaysFromCivil(2000, 1, 3)}
 	call, err := optional(returns(vec.Timestamp, vec.Interval, vec.Timestamp, vec.Timestamp), 2, monday)(args)
-	if err != nil || args[1].Type.Kind != vec.Date && args[1].Type.Kind != vec.TimestampTZ {
-		return call, err
+	if err != nil {
+		return nil, err
 	}
-	return Cast(foldConstant(call.named("time_bucket")), args[1].Type)
+	t := args[1].Type
+	if onDates := t.Kind == vec.Date && !args[len(args)-1].Type.IsTimestamp(); !onDates && t.Kind != vec.TimestampTZ {
+		return call, nil
+	}
+	return Cast(foldConstant(call.named("time_bucket")), t)
 }
 
 func bucket(out *vec.Vector, args []*vec.Vector, i int) error {

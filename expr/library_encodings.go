@@ -110,16 +110,22 @@ func hashKernel(*Expr) kernel.Func {
 }
 
 func bindHex(args []*Expr) (*Expr, error) {
-	if args[0].Type.IsNumber() {
+	switch t := args[0].Type; {
+	case t.Kind == vec.UBigInt:
+		return called(vec.Varchar.Type(), args...), nil
+	case t.IsNumber():
 		return returns(vec.Varchar, vec.BigInt)(args)
 	}
 	return ofBytes(vec.Varchar)(args)
 }
 
 func appendHex(dst []byte, args []*vec.Vector, i int) ([]byte, error) {
-	if args[0].Type.IsInteger() {
+	switch args[0].Type.Physical() {
+	case vec.I64:
 		dst = strconv.AppendUint(dst, uint64(args[0].I64[i]), 16)
-	} else {
+	case vec.I128:
+		dst = strconv.AppendUint(dst, args[0].I128[i].Lo, 16)
+	default:
 		dst = hex.AppendEncode(dst, vec.AsBytes(args[0].Str[i]))
 	}
 	return kernel.AppendUpper(dst[:0], vec.AsString(dst)), nil

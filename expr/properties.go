@@ -19,7 +19,7 @@ func (e *Expr) MayFail() bool {
 	return e.Any(func(part *Expr) bool {
 		switch part.Op {
 		case OpCast:
-			return !kernel.CastIsTotal(part.Args[0].Type, part.Type) && !widens(part.Args[0].Type, part.Type)
+			return !kernel.CastIsTotal(part.Args[0].Type, part.Type) && !failsOnlyAtExtremes(part.Args[0].Type, part.Type)
 		case OpCall:
 			mayFail := part.function().mayFail
 			return mayFail != nil && mayFail(part)
@@ -28,9 +28,9 @@ func (e *Expr) MayFail() bool {
 	})
 }
 
-// widens reports whether a cast is one that operators insert, which only extreme values overflow.
-func widens(from, to vec.Type) bool {
-	return isExact(from) && to.Precision == vec.MaxPrecision && to.Scale >= from.Scale || isInstant(from) && isInstant(to)
+// failsOnlyAtExtremes reports whether a cast is one that only the largest numbers or farthest instants overflow.
+func failsOnlyAtExtremes(from, to vec.Type) bool {
+	return isExact(from) && to.Precision == vec.MaxPrecision && to.Scale >= from.Scale || isInstant(from) && isTemporal(to)
 }
 
 // NullIfNull reports whether e is NULL whenever the columns that isNull names are.

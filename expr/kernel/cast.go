@@ -26,7 +26,7 @@ func CastIsTotal(from, to vec.Type) bool {
 	case from.Kind == vec.Varchar:
 		return false
 	case isInstant(from):
-		return to.Kind == vec.Date || to.Kind == vec.Time || from.Kind != vec.Date && to.Kind != vec.TimestampNS
+		return to.Kind == vec.Date || from.Kind != vec.Date && to.Kind != vec.TimestampNS && to.Kind != vec.Time
 	case !isExact(to):
 		return from.Kind != vec.Double || to.Kind != vec.Float
 	case from.IsFloat():

@@ -68,6 +68,10 @@ func Extract(p Part) Func {
 		}
 		kind, values := in.Type.Kind, in.I64[:len(results)]
 		switch ticks := ticksPerDay(kind); {
+		case kind == vec.Time: // which reaches 24:00:00
+			for i, x := range values {
+				results[i] = p.ofClock(x * 1000)
+			}
 		case p.OfClock():
 			nanosPerTick := ticksPerDay(vec.TimestampNS) / ticks
 			for i, x := range values {

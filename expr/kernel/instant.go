@@ -36,7 +36,7 @@ func convertInstant(x int64, from, to vec.Kind) (int64, bool) {
 	switch {
 	case to == vec.Time:
 		_, withinDay := vec.FloorDiv(x, source)
-		return withinDay / (source / target), true
+		return withinDay / (source / target), IsFinite(x, from)
 	case !IsFinite(x, from):
 		return (x>>63 | 1) * infinity(to), true
 	case from == vec.Date:

@@ -76,14 +76,14 @@ func RoundFloat(r Rounding) Func {
 	round := [...]func(float64) float64{math.Round, math.RoundToEven, math.Floor, math.Ceil, math.Trunc}[r]
 	toWhole := Map(round)
 	toPlaces := Map2(func(x float64, places int64) float64 {
-		unit := math.Pow10(int(min(max(places, -places), 400)))
-		if places < 0 {
-			if rounded := round(x/unit) * unit; math.Abs(rounded) <= math.MaxFloat64 {
-				return rounded
-			}
-			return 0 * x
+		unit := math.Pow10(int(max(min(places, 400), -max(places, -400))))
+		var rounded float64
+		if places >= 0 {
+			rounded = round(x*unit) / unit
+		} else if rounded = round(x / unit); rounded != 0 { // zero stays zero, even in an infinite unit
+			rounded *= unit
 		}
-		if rounded := round(x*unit) / unit; math.Abs(rounded) <= math.MaxFloat64 {
+		if math.Abs(rounded) <= math.MaxFloat64 {
 			return rounded
 		}
 		return x

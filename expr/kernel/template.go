@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -140,16 +141,30 @@ func (f *templateField) appendValue(dst []byte, v vec.Value) ([]byte, error) {
 	case !v.Type.IsInteger():
 		return nil, fmt.Errorf("the format letter %c does not suit a %s; use s, or cast the value", f.verb, v.Type)
 	case verb == 'c':
-		return utf8.AppendRune(dst, rune(v.I64)), nil
-	case v.Type.Physical() == vec.I128:
-		dst = v.I128.Big().Append(dst, f.base())
+		code, err := CastValue(v, vec.Integer.Type(), false)
+		return utf8.AppendRune(dst, rune(code.I64)), err
 	default:
-		dst = strconv.AppendInt(dst, v.I64, f.base())
+		dst = f.appendInteger(dst, v)
 	}
 	if f.verb >= 'A' && f.verb <= 'Z' {
 		dst = bytes.ToUpper(dst)
 	}
 	return dst, nil
+}
+
+// appendInteger takes the precision for the least number of digits.
+func (f *templateField) appendInteger(dst []byte, v vec.Value) []byte {
+	first := len(dst)
+	if v.Type.Physical() == vec.I128 {
+		dst = v.I128.Big().Append(dst, f.base())
+	} else {
+		dst = strconv.AppendInt(dst, v.I64, f.base())
+	}
+	first += vec.Bit(dst[first] == '-')
+	for len(dst)-first < f.precision {
+		dst = slices.Insert(dst, first, '0')
+	}
+	return dst
 }
 
 func (f *templateField) base() int {
@@ -186,7 +201,7 @@ func (f *templateField) appendAligned(dst, text []byte, isNumber bool) []byte {
 	var sign string
 	var whole, separators int
 	if isNumber {
-		if sign = f.sign; text[0] == '-' {
+		if sign = f.sign; len(text) > 0 && text[0] == '-' {
 			sign, text = "-", text[1:]
 		}
 		if whole = len(text) - len(bytes.TrimLeft(text, "0123456789")); f.grouping != "" {

@@ -102,7 +102,12 @@ func (f TimeFormat) Parser(lenient bool) Func {
 			written, err := timefmt.Parse(text, dayAsSeconds)
 			return t, err == nil && written.Second() == t.Day()
 		}
-		return t, err == nil && (!hasDayOfYear || t.YearDay() > 1 || !strings.Contains(text, "366"))
+		if err == nil && hasDayOfYear && t.YearDay() == 1 {
+			// It carries day 366 over too. Any other 366 in the text has no bearing on the day.
+			earlier, err := timefmt.Parse(strings.ReplaceAll(text, "366", "365"), layout)
+			return t, err == nil && earlier.YearDay() == 1
+		}
+		return t, err == nil
 	}
 	return Rows(func(out *vec.Vector, args []*vec.Vector, i int) error {
 		switch t, ok := parse(strings.TrimSpace(args[0].Str[i])); {
