@@ -134,11 +134,24 @@ func withoutWithinGroup(call *sql.Call) (*sql.Call, error) {
 		return nil, sql.Errorf(call.Pos, "write %s(...) WITHIN GROUP (ORDER BY one key)", call.Name)
 	}
 	key := call.OrderBy[0]
-	plain.Args, plain.OrderBy = append([]sql.Expr{key.Expr}, call.Args...), nil
-	if quantile && key.Desc {
-		plain.Args[1] = &sql.Unary{Node: call.Node, Op: sql.Negate, X: call.Args[0]}
+	if plain.Args = append([]sql.Expr{key.Expr}, call.Args...); !quantile {
+		return &plain, nil // the order decides among equally frequent values
+	}
+	plain.OrderBy = nil
+	if key.Desc {
+		plain.Args[1] = fromTop(call.Args[0])
 	}
 	return &plain, nil
+}
+
+// fromTop negates a quantile's fraction. Zero has no negative, and becomes 1: the greatest value.
+func fromTop(fraction sql.Expr) sql.Expr {
+	at := sql.Node{Pos: fraction.Position()}
+	number := func(text string) sql.Expr { return &sql.Literal{Node: at, Kind: sql.Number, Text: text} }
+	return &sql.Case{
+		Node: at, Operand: fraction, Whens: []sql.When{{Cond: number("0"), Then: number("1")}},
+		Else: &sql.Unary{Node: at, Op: sql.Negate, X: fraction},
+	}
 }
 
 func sameExprs(a, b []*expr.Expr) bool { return slices.EqualFunc(a, b, (*expr.Expr).Equal) }

@@ -160,7 +160,15 @@ func (s *scope) between(e *sql.Between) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return expr.And(above, below), nil
+	if !x[0].Volatile() {
+		return expr.And(above, below), nil
+	}
+	// The terms of an AND may be evaluated apart, each with a random value of its own. A call's operands never are.
+	lesser, err := s.apply(e.Pos, "least", above, below)
+	if err != nil {
+		return nil, err
+	}
+	return choose(not(lesser), boolean(false), above, below, null(above.Type)), nil
 }
 
 // in binds an IN list. One of rows, or with more than constants, is an OR of equalities.

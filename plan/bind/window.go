@@ -110,13 +110,20 @@ func (s *scope) frame(f *sql.Frame, order []expr.SortKey) (expr.Frame, error) {
 		frame.Unit = expr.Groups
 	}
 	var err error
+	byDistance := frame.Unit == expr.Range && (f.Start.Offset != nil || f.End.Offset != nil)
+	if byDistance && len(order) == 1 && order[0].Expr.Type.Kind == vec.Time {
+		// A time plus a distance would wrap around, so the key becomes the interval since midnight.
+		if order[0].Expr, err = s.apply(f.Pos, "-", order[0].Expr, expr.Const(vec.Value{Type: vec.Time.Type()})); err != nil {
+			return frame, err
+		}
+	}
 	if frame.Start, err = s.frameBound(f, f.Start, order); err != nil {
 		return frame, err
 	}
 	if frame.End, err = s.frameBound(f, f.End, order); err != nil {
 		return frame, err
 	}
-	if frame.Unit != expr.Range || frame.Start.Offset == nil && frame.End.Offset == nil {
+	if !byDistance {
 		return frame, nil
 	}
 	slots := slices.DeleteFunc([]**expr.Expr{&order[0].Expr, &frame.Start.Offset, &frame.End.Offset}, func(slot **expr.Expr) bool { return *slot == nil })

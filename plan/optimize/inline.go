@@ -52,7 +52,7 @@ func (o *optimizer) shouldInline(shared *plan.Shared, uses int) bool {
 		case *plan.Limit, *plan.Recursive:
 			repeatable = false
 		}
-		repeatable = repeatable && !slices.ContainsFunc(plan.Uses(n), (*expr.Expr).Volatile)
+		repeatable = repeatable && !isVolatile(n)
 	})
 	switch {
 	case changesByRound(shared.Root, nil):

@@ -69,7 +69,7 @@ type member struct {
 
 // isJoinStretch reports whether n is a join that can be reordered, perhaps under filters and projections.
 func isJoinStretch(n plan.Node) bool {
-	if slices.ContainsFunc(plan.Uses(n), (*expr.Expr).Volatile) {
+	if isVolatile(n) {
 		return false
 	}
 	switch n := n.(type) {

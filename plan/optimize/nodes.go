@@ -11,6 +11,9 @@ func anyNode(n plan.Node, test func(plan.Node) bool) bool {
 	return test(n) || slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return anyNode(*input, test) })
 }
 
+// isVolatile reports whether one of n's own expressions is.
+func isVolatile(n plan.Node) bool { return slices.ContainsFunc(plan.Uses(n), (*expr.Expr).Volatile) }
+
 func atMostOneRow(n plan.Node) bool {
 	switch n := n.(type) {
 	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Window:

@@ -74,9 +74,9 @@ func (o *optimizer) push(n plan.Node, conditions []*expr.Expr) plan.Node {
 	case *plan.Project:
 		conditions = o.pushThrough(&n.Input, conditions, definitions(n.Columns, n.Exprs))
 	case *plan.Aggregate:
-		conditions = o.pushThrough(&n.Input, conditions, groupingKeys(n))
+		conditions = o.pushThroughGroups(&n.Input, conditions, groupingKeys(n))
 	case *plan.Window:
-		conditions = o.pushThrough(&n.Input, conditions, partitionKeys(n))
+		conditions = o.pushThroughGroups(&n.Input, conditions, partitionKeys(n))
 	case *plan.Sort:
 		n.Input, conditions = o.push(n.Input, conditions), nil
 	case *plan.Union:
@@ -103,6 +103,23 @@ func (o *optimizer) pushThrough(input *plan.Node, conditions []*expr.Expr, defs 
 	}
 	*input = o.push(*input, simplified(below))
 	return above
+}
+
+// pushThroughGroups is pushThrough for a node that groups its rows by keys, and must keep or lose each group whole.
+func (o *optimizer) pushThroughGroups(input *plan.Node, conditions []*expr.Expr, keys map[expr.ColumnID]*expr.Expr) []*expr.Expr {
+	_, others := partition(conditions, maySplitEquals)
+	unmoved := o.pushThrough(input, others, keys)
+	// They keep their order, since one may guard the next.
+	above, _ := partition(conditions, func(e *expr.Expr) bool { return maySplitEquals(e) || slices.Contains(unmoved, e) })
+	return above
+}
+
+// maySplitEquals reports whether e may differ between rows whose columns are equal.
+func maySplitEquals(e *expr.Expr) bool {
+	return e.Any(func(part *expr.Expr) bool {
+		compares := part.Op.IsComparison() || part.Op == expr.OpSame || part.Op == expr.OpIn || part.Op == expr.OpIsNull
+		return !compares && slices.ContainsFunc(part.Args, func(arg *expr.Expr) bool { return arg.Op == expr.OpColumn && equalsMayDiffer(arg.Type) })
+	})
 }
 
 // inTermsOf replaces the columns of exprs by their definitions, if they use any and all have a stable one.

@@ -64,11 +64,11 @@ func (r *reach) descend(n plan.Node, keys []*expr.Expr, covers bool) {
 	case *plan.Join:
 		r.descendJoin(n, keys, covers)
 	case *plan.Aggregate:
-		if !r.streaming {
+		if !r.streaming && !slices.ContainsFunc(keys, maySplitEquals) {
 			through(n.Input, groupingKeys(n), false)
 		}
 	case *plan.Window:
-		if !r.streaming {
+		if !r.streaming && !slices.ContainsFunc(keys, maySplitEquals) {
 			through(n.Input, partitionKeys(n), false)
 		}
 	case *plan.Sort:
