@@ -151,11 +151,6 @@ func dateFunctions() []Function {
 	return functions
 }
 
-// callOf binds a function that is another under a different name.
-func callOf(name string) binder {
-	return func(args []*Expr) (*Expr, error) { return Call(name, args...) }
-}
-
 // skipFirst hides from a kernel the constant that chose it.
 func skipFirst(k kernel.Func) kernel.Func {
 	return func(out *vec.Vector, args []*vec.Vector) error { return k(out, args[1:]) }

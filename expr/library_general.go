@@ -41,11 +41,6 @@ func generalFunctions() []Function {
 	}
 }
 
-// textKernel is the kernel of a function that appends each row's text.
-func textKernel(appendRow func(dst []byte, args []*vec.Vector, i int) ([]byte, error)) func(*Expr) kernel.Func {
-	return func(*Expr) kernel.Func { return kernel.Text(appendRow) }
-}
-
 func bindNullIf(args []*Expr) (*Expr, error) {
 	equal, err := Compare(OpEq, args[0], args[1])
 	if err != nil {

@@ -145,3 +145,14 @@ func always(*Expr) bool { return true }
 func stateless(k kernel.Func) func(*Expr) kernel.Func {
 	return func(*Expr) kernel.Func { return k }
 }
+
+// named returns a binder's result as a call of another function.
+func (e *Expr) named(name string) *Expr {
+	e.Name = name
+	return e
+}
+
+// textKernel is the kernel of a function that appends each row's text.
+func textKernel(appendRow func(dst []byte, args []*vec.Vector, i int) ([]byte, error)) func(*Expr) kernel.Func {
+	return func(*Expr) kernel.Func { return kernel.Text(appendRow) }
+}

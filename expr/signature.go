@@ -114,3 +114,8 @@ func constantText(arg *Expr, what string) (string, error) {
 	}
 	return arg.Value.Str, nil
 }
+
+// callOf binds a function that is another under a different name.
+func callOf(name string) binder {
+	return func(args []*Expr) (*Expr, error) { return Call(name, args...) }
+}

@@ -30,10 +30,10 @@ const (
 	OpGt
 	OpGe
 	OpSame     // IS NOT DISTINCT FROM
-	OpIsNull   //
+	OpIsNull   // Args[0] IS NULL
 	OpIn       // Args[0] IN (Args[1:])
 	OpCase     // WHEN Args[0] THEN Args[1] ... ELSE Args[last]
-	OpCoalesce //
+	OpCoalesce // the first of Args that is not NULL
 	OpCall     // a function, or an operator such as + or LIKE, by its name in the library
 )
 
