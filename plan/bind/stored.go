@@ -28,9 +28,6 @@ func (s *scope) mightContain(call *sql.Call) (*expr.Expr, error) {
 	if len(keys) != len(types) {
 		return nil, sql.Errorf(call.Pos, "%s has keys of the types %v; give %s one value for each", path, types, call.Name)
 	}
-	if err := s.confirmEmpty(keys...); err != nil {
-		return nil, err
-	}
 	for i, key := range keys {
 		if keys[i] = fitKey(key, types[i]); keys[i] == nil {
 			return nil, s.typeError(call.Pos, fmt.Errorf("key %d of %s is %s, which cannot be looked up by a %s; "+

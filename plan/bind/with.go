@@ -83,15 +83,12 @@ func (c *cte) read() (*relation, error) {
 }
 
 func (c *cte) share(r *relation) {
-	c.shared, c.columns = &plan.Shared{Name: c.Name.Name, Root: r.node}, r.columns
+	c.shared, c.columns = &plan.Shared{Name: c.Name.Name, Root: r.node, Columns: r.ids()}, r.columns
 	switch c.Materialized {
 	case sql.MaterializeAlways:
 		c.shared.Sharing = plan.Materialized
 	case sql.MaterializeNever:
 		c.shared.Sharing = plan.NotMaterialized
-	}
-	for _, col := range r.columns {
-		c.shared.Columns = append(c.shared.Columns, col.id)
 	}
 }
 

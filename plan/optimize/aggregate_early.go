@@ -35,9 +35,6 @@ func cannotMerge(call *expr.Aggregate) bool {
 		slices.ContainsFunc(operands(call), isUnsafeToRepeat)
 }
 
-// equalsMayDiffer reports whether an expression can tell two equal values of t apart: 0 and -0, or a month and 30 days.
-func equalsMayDiffer(t vec.Type) bool { return t.IsFloat() || t.Kind == vec.Interval }
-
 func operands(call *expr.Aggregate) []*expr.Expr {
 	if call.Filter != nil {
 		return append(slices.Clip(call.Args), call.Filter)

@@ -29,6 +29,11 @@ func replacements(q *plan.Query, old, counterparts []expr.ColumnID) map[expr.Col
 	return definitions(old, q.Refs(counterparts))
 }
 
+// sharedColumns maps a scan's columns to those of the shared plan that it reads.
+func sharedColumns(q *plan.Query, scan *plan.SharedScan) map[expr.ColumnID]*expr.Expr {
+	return replacements(q, scan.Columns, pick(scan.Shared.Columns, scan.Fields))
+}
+
 // substituteIn replaces columns in n's own expressions.
 func substituteIn(n plan.Node, with map[expr.ColumnID]*expr.Expr) {
 	for _, slot := range n.Expressions() {
@@ -79,4 +84,33 @@ func renumber(q *plan.Query, root plan.Node, old []expr.ColumnID) ([]expr.Column
 		}
 	})
 	return all(old), refs
+}
+
+func substituteAll(exprs []*expr.Expr, with map[expr.ColumnID]*expr.Expr) []*expr.Expr {
+	out := make([]*expr.Expr, len(exprs))
+	for i, e := range exprs {
+		out[i] = e.Substitute(with)
+	}
+	return out
+}
+
+// definitions maps each column to the expression that computes it.
+func definitions(columns []expr.ColumnID, exprs []*expr.Expr) map[expr.ColumnID]*expr.Expr {
+	defs := make(map[expr.ColumnID]*expr.Expr, len(columns))
+	for i, id := range columns {
+		defs[id] = exprs[i]
+	}
+	return defs
+}
+
+func pick[T any](list []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = list[position]
+	}
+	return picked
+}
+
+func among(columns []expr.ColumnID) func(expr.ColumnID) bool {
+	return func(id expr.ColumnID) bool { return slices.Contains(columns, id) }
 }

@@ -19,7 +19,8 @@ import (
 // Lifting goes from the innermost subquery outward, since each success clears
 // the way for the next. Domains go from the outermost inward, since a join's
 // left side can only be shared once it is free of outer columns itself.
-func decorrelate(q *plan.Query) error {
+func (o *optimizer) decorrelate() {
+	q := o.q
 	for _, root := range q.Roots() {
 		*root = plan.Rewrite(*root, func(n plan.Node) plan.Node {
 			if s := newSubquery(q, n); s != nil {
@@ -31,7 +32,6 @@ func decorrelate(q *plan.Query) error {
 		})
 		unnestRemaining(q, root)
 	}
-	return nil
 }
 
 // unnestRemaining removes the dependent joins at and below a place in the plan.

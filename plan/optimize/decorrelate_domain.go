@@ -32,7 +32,7 @@ func (s *subquery) byDomain() plan.Node {
 	}
 	distinct := &plan.Aggregate{Input: source, Keys: q.Refs(source.Columns), KeyColumns: copyColumns(q, s.outer)}
 	d := &domain{subquery: s, values: &plan.Shared{Name: "outer values", Root: distinct, Columns: distinct.KeyColumns}}
-	if changesByRound(outer.Root, nil) {
+	if changesByRound(outer.Root) {
 		outer.Sharing, d.values.Sharing = plan.NotMaterialized, plan.NotMaterialized
 	}
 
@@ -63,9 +63,10 @@ func (s *subquery) spellOuter() {
 }
 
 // changesByRound reports whether n reads the working table of a Recursive above
-// it, so that it cannot be computed just once. own lists those within n.
-func changesByRound(n plan.Node, own []*plan.Shared) bool {
+// it, so that it cannot be computed just once.
+func changesByRound(n plan.Node) bool {
 	seen := map[*plan.Shared]bool{}
+	// own lists the working tables of the recursions passed on the way down.
 	var changes func(n plan.Node, own []*plan.Shared) bool
 	changes = func(n plan.Node, own []*plan.Shared) bool {
 		switch n := n.(type) {
@@ -81,7 +82,7 @@ func changesByRound(n plan.Node, own []*plan.Shared) bool {
 		}
 		return slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return changes(*input, own) })
 	}
-	return changes(n, own)
+	return changes(n, nil)
 }
 
 func (d *domain) scan() (plan.Node, []expr.ColumnID) {

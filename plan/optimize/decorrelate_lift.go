@@ -18,13 +18,7 @@ type lifted struct {
 	computed   map[expr.ColumnID]*expr.Expr // likewise
 }
 
-func (l *lifted) resolve(exprs []*expr.Expr) []*expr.Expr {
-	resolved := make([]*expr.Expr, len(exprs))
-	for i, e := range exprs {
-		resolved[i] = e.Substitute(l.computed)
-	}
-	return resolved
-}
+func (l *lifted) resolve(exprs []*expr.Expr) []*expr.Expr { return substituteAll(exprs, l.computed) }
 
 func (l *lifted) compute(id expr.ColumnID, e *expr.Expr) {
 	if l.computed == nil {

@@ -14,7 +14,7 @@ func (o *optimizer) hoistFromRecursion() {
 
 func (o *optimizer) hoist(place *plan.Node) {
 	n := *place
-	if changesByRound(n, nil) || anyNode(n, isVolatile) {
+	if changesByRound(n) || anyNode(n, isVolatile) {
 		for _, input := range n.Inputs() {
 			o.hoist(input)
 		}

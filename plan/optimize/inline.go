@@ -55,7 +55,7 @@ func (o *optimizer) shouldInline(shared *plan.Shared, uses int) bool {
 		repeatable = repeatable && !isVolatile(n)
 	})
 	switch {
-	case changesByRound(shared.Root, nil):
+	case changesByRound(shared.Root):
 		return true
 	case shared.Sharing == plan.Materialized:
 		return false
@@ -79,21 +79,4 @@ func (o *optimizer) copyPlan(root plan.Node, exprs []*expr.Expr) (plan.Node, []*
 	root = plan.Clone(root)
 	_, renamed := renumber(o.q, root, slices.Compact(defined))
 	return root, substituteAll(exprs, renamed)
-}
-
-func substituteAll(exprs []*expr.Expr, with map[expr.ColumnID]*expr.Expr) []*expr.Expr {
-	out := make([]*expr.Expr, len(exprs))
-	for i, e := range exprs {
-		out[i] = e.Substitute(with)
-	}
-	return out
-}
-
-// definitions maps each column to the expression that computes it.
-func definitions(columns []expr.ColumnID, exprs []*expr.Expr) map[expr.ColumnID]*expr.Expr {
-	defs := make(map[expr.ColumnID]*expr.Expr, len(columns))
-	for i, id := range columns {
-		defs[id] = exprs[i]
-	}
-	return defs
 }

@@ -47,7 +47,7 @@ type relation struct {
 	needs  relationSet
 	keys   []keyPair // of attach
 	others int       // its conditions that are not keys
-	// filtersLeft is the relations whose scans its keys could thin out, and filtered the converse.
+	// filtersLeft is the relations whose scans its keys could thin out. filtered says that theirs could thin out its scan.
 	filtersLeft relationSet
 	filtered    bool
 }
@@ -142,10 +142,11 @@ func (o *optimizer) link(g *joinGraph, conditions []*expr.Expr, carried []bool) 
 			g.owner[r.attach.MarkColumn] = i
 		}
 	}
+	classOf := map[expr.ColumnID]int{}
 	for _, e := range conditions {
 		needs := g.relationsOf(e)
 		if equatesColumns(e) && free.has(needs) && needs&(needs-1) != 0 {
-			o.equate(g, e.Args[0], e.Args[1])
+			o.equate(g, classOf, e.Args[0], e.Args[1])
 			continue
 		}
 		c := graphCondition{Expr: e, needs: needs}
@@ -157,6 +158,7 @@ func (o *optimizer) link(g *joinGraph, conditions []*expr.Expr, carried []bool) 
 		g.conditions = append(g.conditions, c)
 		g.connect(needs)
 	}
+	g.classes = slices.DeleteFunc(g.classes, func(class []member) bool { return class == nil })
 	for _, class := range g.classes {
 		var set relationSet
 		for _, m := range class {
@@ -200,22 +202,21 @@ func (g *joinGraph) connect(set relationSet) {
 	}
 }
 
-// equate puts two columns in one class.
-func (o *optimizer) equate(g *joinGraph, a, b *expr.Expr) {
-	classOf := func(column *expr.Expr) int {
-		for i, class := range g.classes {
-			if slices.ContainsFunc(class, func(m member) bool { return m.column.Column == column.Column }) {
-				return i
-			}
+// equate puts two columns in one class. A class that it merges into another is left nil.
+func (o *optimizer) equate(g *joinGraph, classOf map[expr.ColumnID]int, a, b *expr.Expr) {
+	for _, column := range []*expr.Expr{a, b} {
+		if _, known := classOf[column.Column]; !known {
+			owner := g.owner[column.Column]
+			r := g.relations[owner]
+			classOf[column.Column] = len(g.classes)
+			g.classes = append(g.classes, []member{{column, 1 << owner, r.column(column.Column), o.reachesScan(r.node, column)}})
 		}
-		owner := g.owner[column.Column]
-		r := g.relations[owner]
-		g.classes = append(g.classes, []member{{column, 1 << owner, r.column(column.Column), o.reachesScan(r.node, column)}})
-		return len(g.classes) - 1
 	}
-	if i, j := classOf(a), classOf(b); i != j {
-		g.classes[i] = append(g.classes[i], g.classes[j]...)
-		g.classes = slices.Delete(g.classes, j, j+1)
+	if i, j := classOf[a.Column], classOf[b.Column]; i != j {
+		for _, m := range g.classes[j] {
+			classOf[m.column.Column] = i
+		}
+		g.classes[i], g.classes[j] = append(g.classes[i], g.classes[j]...), nil
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"rfq/expr"
 	"rfq/plan"
+	"rfq/vec"
 )
 
 func anyNode(n plan.Node, test func(plan.Node) bool) bool {
@@ -75,4 +76,15 @@ func extended(q *plan.Query, n plan.Node, columns []expr.ColumnID, exprs ...*exp
 	}
 	outputs := n.Outputs()
 	return &plan.Project{Input: n, Columns: slices.Concat(outputs, columns), Exprs: slices.Concat(q.Refs(outputs), exprs)}
+}
+
+// equalsMayDiffer reports whether an expression can tell two equal values of t apart: 0 and -0, or a month and 30 days.
+func equalsMayDiffer(t vec.Type) bool { return t.IsFloat() || t.Kind == vec.Interval }
+
+// maySplitEquals reports whether e may differ between rows whose columns are equal.
+func maySplitEquals(e *expr.Expr) bool {
+	return e.Any(func(part *expr.Expr) bool {
+		compares := part.Op.IsComparison() || part.Op == expr.OpSame || part.Op == expr.OpIn || part.Op == expr.OpIsNull
+		return !compares && slices.ContainsFunc(part.Args, func(arg *expr.Expr) bool { return arg.Op == expr.OpColumn && equalsMayDiffer(arg.Type) })
+	})
 }

@@ -37,6 +37,7 @@ var passes = []struct {
 	required bool
 	run      func(*optimizer)
 }{
+	{"decorrelate", true, (*optimizer).decorrelate},
 	{"inline-shared", true, (*optimizer).inlineShared},
 	{"find-used-columns", true, (*optimizer).findUsedColumns},
 	{"fold-constants", false, (*optimizer).foldConstants},
@@ -68,9 +69,6 @@ func Optimize(q *plan.Query, options Options) error {
 		if !slices.Contains(OptionalPasses(), name) {
 			return fmt.Errorf("no optimizer pass %q can be switched off; try one of %s", name, strings.Join(OptionalPasses(), ", "))
 		}
-	}
-	if err := decorrelate(q); err != nil {
-		return err
 	}
 	o := &optimizer{Options: options, q: q, estimator: newEstimator(options.Context)}
 	for _, pass := range passes {

@@ -65,7 +65,3 @@ func rejectsPadding(conditions []*expr.Expr, side plan.Node) bool {
 	isPadded := among(side.Outputs())
 	return slices.ContainsFunc(conditions, func(e *expr.Expr) bool { return e.RejectsNull(isPadded) })
 }
-
-func among(columns []expr.ColumnID) func(expr.ColumnID) bool {
-	return func(id expr.ColumnID) bool { return slices.Contains(columns, id) }
-}

@@ -35,14 +35,6 @@ type pruner struct {
 	scans map[*plan.Shared][]*plan.SharedScan
 }
 
-func pick[T any](list []T, positions []int) []T {
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = list[position]
-	}
-	return picked
-}
-
 func (p *pruner) use(columns []expr.ColumnID) {
 	for _, id := range columns {
 		p.used[id] = true

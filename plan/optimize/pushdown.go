@@ -26,12 +26,8 @@ func (o *optimizer) wantedOf(shared *plan.Shared) []*expr.Expr {
 		}
 		if filter, ok := n.(*plan.Filter); ok {
 			if scan, ok := filter.Input.(*plan.SharedScan); ok && scan.Shared == shared {
-				inside := map[expr.ColumnID]*expr.Expr{}
-				for i, field := range scan.Fields {
-					inside[scan.Columns[i]] = o.q.Ref(shared.Columns[field])
-				}
 				_, safe := partition(filter.Conditions, isUnsafeToRepeat)
-				wishes = append(wishes, expr.And(safe...).Substitute(inside))
+				wishes = append(wishes, expr.And(safe...).Substitute(sharedColumns(o.q, scan)))
 			}
 		}
 	})
@@ -112,14 +108,6 @@ func (o *optimizer) pushThroughGroups(input *plan.Node, conditions []*expr.Expr,
 	// They keep their order, since one may guard the next.
 	above, _ := partition(conditions, func(e *expr.Expr) bool { return maySplitEquals(e) || slices.Contains(unmoved, e) })
 	return above
-}
-
-// maySplitEquals reports whether e may differ between rows whose columns are equal.
-func maySplitEquals(e *expr.Expr) bool {
-	return e.Any(func(part *expr.Expr) bool {
-		compares := part.Op.IsComparison() || part.Op == expr.OpSame || part.Op == expr.OpIn || part.Op == expr.OpIsNull
-		return !compares && slices.ContainsFunc(part.Args, func(arg *expr.Expr) bool { return arg.Op == expr.OpColumn && equalsMayDiffer(arg.Type) })
-	})
 }
 
 // inTermsOf replaces the columns of exprs by their definitions, if they use any and all have a stable one.

@@ -180,7 +180,7 @@ func (o *optimizer) enterShared(r *reach) {
 		reached := map[*plan.SharedScan]bool{}
 		for _, target := range r.targets {
 			if scan, ok := target.Node.(*plan.SharedScan); ok && scan.Shared == shared {
-				inside := substituteAll(target.Keys, definitions(scan.Columns, o.q.Refs(pick(shared.Columns, scan.Fields))))
+				inside := substituteAll(target.Keys, sharedColumns(o.q, scan))
 				if keys == nil || slices.EqualFunc(keys, inside, (*expr.Expr).Equal) {
 					keys, reached[scan] = inside, true
 				}
