@@ -76,19 +76,7 @@ func constantSeries(f *sql.TableFunc, id expr.ColumnID, args []*expr.Expr) (plan
 	if step := values[2]; step == (vec.Value{Type: step.Type}) {
 		return nil, sql.Errorf(f.Pos, "the step of %s cannot be zero", f.Name)
 	}
-	if mayTurnBack(values[2]) {
-		return nil, sql.Errorf(f.Pos, "the step of %s cannot have months and days or time of opposite signs", f.Name)
-	}
 	return &plan.Series{Column: id, Start: values[0], Stop: values[1], Step: values[2], IncludesStop: f.Name == "generate_series"}, nil
-}
-
-// mayTurnBack reports whether a step can lead forward from one day and back from another, as 1 month -30 days does.
-func mayTurnBack(step vec.Value) bool {
-	if step.Type.Kind != vec.Interval {
-		return false
-	}
-	months, days, micros := step.I128.Interval()
-	return months > 0 && (days < 0 || micros < 0) || months < 0 && (days > 0 || micros > 0)
 }
 
 // computedSeries handles bounds that come from subqueries or from the tables to
