@@ -78,7 +78,7 @@ func (s *Scan) Splits() int { return s.splits.Count() }
 
 // NewReader implements exec.Source.
 func (s *Scan) NewReader(w *exec.Worker) exec.SplitReader {
-	loop, read := newSieve(s.conditions, s.output), s.splits.NewReader(w)
+	loop, read := newSieve(w, s.conditions, s.output), s.splits.NewReader(w)
 	withPaths := &pathBlock{table: s.table, stored: len(s.table.Format.Columns()), constants: make([]vec.Vector, len(s.table.FromPath))}
 	return func(split int, out exec.Stream) error {
 		return read(split, func(block Block) error {

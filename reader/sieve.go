@@ -14,6 +14,7 @@ type sieve struct {
 	steps  []*step
 	slots  []*slot // every column in use
 	output []*slot
+	worker *exec.Worker
 	blocks int
 	sel    []uint32
 	batch  vec.Batch
@@ -51,8 +52,8 @@ const (
 	firstPause, longestPause = 32, 512
 )
 
-func newSieve(conditions []*Condition, output []int) *sieve {
-	s, known := new(sieve), map[int]*slot{}
+func newSieve(w *exec.Worker, conditions []*Condition, output []int) *sieve {
+	s, known := &sieve{worker: w}, map[int]*slot{}
 	for _, c := range conditions {
 		s.steps = append(s.steps, &step{Condition: c, matcher: vec.ByDictionary(c.NewMatcher()), slots: s.use(c.Columns, known)})
 	}
@@ -113,16 +114,22 @@ func (s *sieve) push(block Block, out exec.Stream) error {
 	return out.Push(&s.batch)
 }
 
-// load makes s.batch the rows sel of some columns.
+// load makes s.batch the rows sel of some columns. Each worker starts with another, so
+// that those whose blocks lie in the same pages share the work instead of waiting.
 func (s *sieve) load(block Block, slots []*slot, sel []uint32) (err error) {
-	s.batch = vec.Batch{Cols: s.batch.Cols[:0], N: len(sel)}
-	for _, sl := range slots {
+	s.batch = vec.Batch{Cols: vec.Resize(s.batch.Cols, len(slots)), N: len(sel)}
+	at := s.worker.ID * len(slots) / s.worker.Threads
+	for range slots {
+		sl := slots[at]
 		if sl.loaded == nil {
 			if sl.loaded, err = block.Column(sl.col, sel); err != nil {
 				return err
 			}
 		}
-		s.batch.Cols = append(s.batch.Cols, sl.loaded)
+		s.batch.Cols[at] = sl.loaded
+		if at++; at == len(slots) {
+			at = 0
+		}
 	}
 	return nil
 }
@@ -182,8 +189,8 @@ type Filter struct {
 }
 
 // NewStream implements exec.Operator.
-func (f Filter) NewStream(_ *exec.Worker, next exec.Stream) exec.Stream {
-	s, block := newSieve(f.Conditions, f.Output), new(batchBlock)
+func (f Filter) NewStream(w *exec.Worker, next exec.Stream) exec.Stream {
+	s, block := newSieve(w, f.Conditions, f.Output), new(batchBlock)
 	return exec.StreamFunc(func(b *vec.Batch) error {
 		block.batch, block.selected = b, vec.Resize(block.selected, len(b.Cols))
 		return s.push(block, next)

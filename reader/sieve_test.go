@@ -40,7 +40,7 @@ func always(int64) bool { return true }
 
 // sift runs the loop over rows (n, -n, 10n) for n from 0, and returns the n of those that pass.
 func sift(t *testing.T, blocks int, conditions ...*reader.Condition) (passed []int64, err error) {
-	stream := reader.Filter{Conditions: conditions, Output: []int{2, 0}}.NewStream(nil, exec.StreamFunc(func(b *vec.Batch) error {
+	stream := reader.Filter{Conditions: conditions, Output: []int{2, 0}}.NewStream(&exec.Worker{Context: &exec.Context{Threads: 2}, ID: 1}, exec.StreamFunc(func(b *vec.Batch) error {
 		for i := range b.N {
 			if passed = append(passed, b.Cols[1].I64[i]); b.Cols[0].I64[i] != 10*b.Cols[1].I64[i] {
 				t.Fatalf("the columns of row %d do not belong together", b.Cols[1].I64[i])

@@ -29,8 +29,11 @@ func (r *nullReader) read(_ int64, sel []uint32) (*vec.Vector, error) {
 
 func (r *nullReader) release() {}
 
-// rowScratch is memory that a flatReader needs only during a call, and so shares with others.
-type rowScratch struct {
+// block is the rows that a goroutine is at, with memory that its flatReaders need only during a call.
+type block struct {
+	first int64
+	rows  int
+
 	present       decode.Present
 	codes, spread []uint32
 }
@@ -38,7 +41,7 @@ type rowScratch struct {
 // flatReader reads a column that has one value or NULL for each row.
 type flatReader struct {
 	leafReader
-	scratch     *rowScratch
+	block       *block
 	loadedTo    int64 // the end of the loaded page's rows
 	presence    decode.Presence
 	out, joined vec.Vector
@@ -117,29 +120,45 @@ func (r *flatReader) loadRow(row int64) error {
 
 func (r *flatReader) readInPage(base int, sel []uint32) (*vec.Vector, error) {
 	switch {
-	case r.coded:
+	case r.coded && !r.needsFewEntries(len(sel)):
 		return r.readCoded(base, sel)
 	case !r.presence.HasNulls():
-		return r.readPlain(base, sel)
+		return r.readValues(base, sel)
 	}
-	present := &r.scratch.present
+	present := &r.block.present
 	r.presence.Select(present, base, sel)
 	if len(present.Sel) == 0 {
 		r.out.Fill(vec.NullValue(r.as), len(sel))
 		return &r.out, nil
 	}
-	values, err := r.readPlain(present.Base, present.Sel)
+	values, err := r.readValues(present.Base, present.Sel)
 	if err != nil || values.N == len(sel) {
 		return values, err
 	}
-	r.scratch.codes = vec.Resize(r.scratch.codes, len(sel))
-	present.Spread(r.scratch.codes, vec.Sequence(len(sel)), 0)
-	r.out.Gather(values, r.scratch.codes)
+	r.block.codes = vec.Resize(r.block.codes, len(sel))
+	present.Spread(r.block.codes, vec.Sequence(len(sel)), 0)
+	r.out.Gather(values, r.block.codes)
 	present.MarkNulls(r.out.EnsureNulls())
 	return &r.out, nil
 }
 
+// needsFewEntries reports whether, at so many rows a block, fewer values are read than the dictionary has.
+func (r *flatReader) needsFewEntries(rows int) bool {
+	return r.dict == nil && r.chunk.Leaf.Width > 0 && int64(rows)*r.chunk.Values < int64(r.dictionary.Values)*int64(r.block.rows)
+}
+
+func (r *flatReader) readValues(base int, sel []uint32) (*vec.Vector, error) {
+	if !r.coded {
+		return r.readPlain(base, sel)
+	}
+	r.block.codes = vec.Resize(r.block.codes, len(sel))
+	return r.readEntries(r.block.codes, base, sel)
+}
+
 func (r *flatReader) readCoded(base int, sel []uint32) (*vec.Vector, error) {
+	if err := r.loadDictionary(); err != nil {
+		return nil, err
+	}
 	if r.presence.HasNulls() {
 		r.nullCode()
 	}
@@ -149,8 +168,8 @@ func (r *flatReader) readCoded(base int, sel []uint32) (*vec.Vector, error) {
 		return &r.out, r.readRowCodes(r.out.Codes, base, sel)
 	}
 	first := int(sel[0])
-	all := vec.Resize(r.scratch.spread, first+span)
-	r.scratch.spread = all
+	all := vec.Resize(r.block.spread, first+span)
+	r.block.spread = all
 	err := r.readRowCodes(all[first:], base+first, vec.Sequence(span))
 	vec.Take(r.out.Codes, all, sel)
 	return &r.out, err
@@ -161,10 +180,10 @@ func (r *flatReader) readRowCodes(dst []uint32, base int, sel []uint32) error {
 	if !r.presence.HasNulls() {
 		return r.readCodes(dst, base, sel)
 	}
-	present := &r.scratch.present
+	present := &r.block.present
 	r.presence.Select(present, base, sel)
-	r.scratch.codes = vec.Resize(r.scratch.codes, len(sel))
-	codes := r.scratch.codes[:len(present.Sel)]
+	r.block.codes = vec.Resize(r.block.codes, len(sel))
+	codes := r.block.codes[:len(present.Sel)]
 	if len(codes) > 0 {
 		if err := r.readCodes(codes, present.Base, present.Sel); err != nil {
 			return err

@@ -101,6 +101,9 @@ func (r *entryReader) decodeEntries() (err error) {
 	switch {
 	case count == 0 || leaf.Type.Kind == vec.Null:
 	case r.coded:
+		if err := r.loadDictionary(); err != nil {
+			return err
+		}
 		r.values = &r.codedValues
 		r.values.ResetCoded(r.dict, count)
 		err = r.readCodes(r.values.Codes, r.valuesRead, vec.Sequence(count))

@@ -11,12 +11,9 @@ type groupReader struct {
 	table *table
 	in    input
 	group rowGroup
-	// The block.
-	first int64
-	rows  int
+	block
 
 	columns []openColumn // by the table's column
-	scratch rowScratch
 }
 
 type openColumn struct {
@@ -85,7 +82,7 @@ func (r *groupReader) column(col int) (columnReader, error) {
 			flat = flatReaders.Get().(*flatReader)
 		}
 		flat.reset(&r.in, chunk, as)
-		flat.col, flat.scratch, flat.loadedTo, open.columnReader = col, &r.scratch, 0, flat
+		flat.col, flat.block, flat.loadedTo, open.columnReader = col, &r.block, 0, flat
 	default:
 		nested, err := newNestedReader(&r.in, r.group, node, as)
 		if err != nil {

@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"cmp"
+
 	"github.com/parquet-go/parquet-go/format"
 
 	"rfq/reader/parquet/decode"
@@ -24,27 +26,24 @@ type leafReader struct {
 
 	dict           *vec.Dictionary // nil until it is needed
 	entries        vec.Vector      // the dictionary's, and perhaps one more that is NULL
-	dictionaryData []byte
+	dictionaryData []byte          // nil until it is needed
+	dictionaryRoom []byte
 }
 
 func (r *leafReader) reset(in *input, chunk meta.Chunk, as vec.Type) {
 	r.pageReader.reset(in, chunk)
-	r.col, r.as, r.dict = -1, as, nil
+	r.col, r.as, r.dict, r.dictionaryData = -1, as, nil, nil
 }
 
 // release gives up the large buffers.
 func (r *leafReader) release() {
-	recycle(r.data, r.dictionaryData, r.window)
-	r.data, r.dictionaryData, r.window, r.in = nil, nil, nil, nil
+	recycle(r.data, r.dictionaryRoom, r.window)
+	r.data, r.dictionaryData, r.dictionaryRoom, r.window, r.in = nil, nil, nil, nil, nil
 }
 
 // loadPage reads the current page. Its values must then be given to startValues.
 func (r *leafReader) loadPage() (repetition, definition decode.Hybrid, values []byte, err error) {
-	if r.coded = meta.IsCoded(r.page.Encoding); r.coded {
-		if err = r.loadDictionary(); err != nil {
-			return
-		}
-	}
+	r.coded = meta.IsCoded(r.page.Encoding)
 	data, err := r.fetch(&r.page, &r.data)
 	if err != nil {
 		return
@@ -90,22 +89,41 @@ func (r *leafReader) readCodes(dst []uint32, base int, sel []uint32) (err error)
 	return err
 }
 
-// loadDictionary decodes the dictionary once. It leaves no page loaded.
-func (r *leafReader) loadDictionary() (err error) {
+// startDictionary has r.plain read the dictionary's entries, in place of any page's values.
+func (r *leafReader) startDictionary() (err error) {
 	p := &r.dictionary
-	switch {
-	case r.dict != nil:
-		return nil
-	case p.body == 0 || p.Encoding != format.Plain && p.Encoding != meta.PlainDictionary:
+	if p.body == 0 || p.Encoding != format.Plain && p.Encoding != meta.PlainDictionary {
 		return meta.Damaged("a coded page has no PLAIN dictionary")
 	}
-	data, err := r.fetch(p, &r.dictionaryData)
+	if r.dictionaryData == nil {
+		if r.dictionaryData, err = r.fetch(p, &r.dictionaryRoom); err != nil {
+			return err
+		}
+	}
+	return r.startPlain(format.Plain, r.dictionaryData, p.Values)
+}
+
+// readEntries returns the selected values of a coded page of a fixed width, and decodes no other entries of the dictionary.
+func (r *leafReader) readEntries(codes []uint32, base int, sel []uint32) (*vec.Vector, error) {
+	if err := cmp.Or(r.startDictionary(), r.readCodes(codes, base, sel)); err != nil {
+		return nil, err
+	}
+	values, err := r.plain.Pick(0, codes)
 	if err != nil {
+		return nil, err
+	}
+	return r.widener.widen(values, r.as)
+}
+
+// loadDictionary decodes the whole dictionary, once.
+func (r *leafReader) loadDictionary() error {
+	if r.dict != nil {
+		return nil
+	}
+	if err := r.startDictionary(); err != nil {
 		return err
 	}
-	if err := r.startPlain(format.Plain, data, p.Values); err != nil {
-		return err
-	}
+	p := &r.dictionary
 	r.entries.Reset(r.as, p.Values+1) // makes room
 	r.entries.Reset(r.as, 0)
 	const step = 2048

@@ -19,6 +19,7 @@ type input struct {
 	handle     *reader.Handle
 	counted    *atomic.Int64 // bytes read
 	cache      *pageCache
+	common     *commonPages // of the row group, if it has several splits
 	codecs     decode.Decompressor
 	compressed []byte // serves every column, and so stays in the cache
 	index      []byte

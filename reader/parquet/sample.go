@@ -48,7 +48,7 @@ func (r *groupReader) sample(dst *vec.Column, col int, group rowGroup) error {
 		windows, width = sampleWindows, sampleWindowRows
 	}
 	for window := range windows {
-		r.first = (rows - width) * (2*window + 1) / (2 * windows)
+		r.first, r.rows = (rows-width)*(2*window+1)/(2*windows), int(width)
 		part, err := r.Column(col, spreadRows(int(width), int(min(width, sampleRows/windows))))
 		if err != nil {
 			return err

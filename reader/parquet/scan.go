@@ -18,6 +18,7 @@ type split struct {
 	rowRange
 	// The first of a group's splits to start prunes it for all.
 	wanted *wantedRows
+	common *commonPages // nil if it is the whole group
 }
 
 type wantedRows struct {
@@ -74,8 +75,12 @@ func (s *scan) cut(groups []rowGroup, splitRows int64) {
 	for i, group := range groups {
 		rows := group.rows()
 		parts := max(rows/splitRows, 1)
+		var common *commonPages
+		if parts > 1 {
+			common = &commonPages{pages: map[int64]*heldPage{}, splits: parts}
+		}
 		for part := range parts {
-			s.splits = append(s.splits, split{group, rowRange{rows * part / parts, rows * (part + 1) / parts}, &wanted[i]})
+			s.splits = append(s.splits, split{group, rowRange{rows * part / parts, rows * (part + 1) / parts}, &wanted[i], common})
 		}
 	}
 }
@@ -94,6 +99,9 @@ func (s *scan) NewReader(w *exec.Worker) func(int, func(reader.Block) error) err
 		}
 		part := &s.splits[i]
 		defer s.counters.Done.Add(part.to - part.from)
+		if r.in.common = part.common; part.common != nil {
+			defer part.common.endSplit()
+		}
 		wanted := part.wanted
 		wanted.once.Do(func() {
 			wanted.ranges, wanted.err = p.prune(part.group)

@@ -41,10 +41,15 @@ func (p *Plain) Read(base int, sel []uint32) (*vec.Vector, error) {
 	if Span(sel) == len(sel) {
 		return p.ReadRange(base+int(sel[0]), len(sel))
 	}
-	width := p.Leaf.Width
-	if width == 0 {
+	if p.Leaf.Width == 0 {
 		return p.readArrays(base+int(sel[0]), Span(sel), sel)
 	}
+	return p.Pick(base, sel)
+}
+
+// Pick is Read for values of a fixed width, which may be selected in any order.
+func (p *Plain) Pick(base int, sel []uint32) (*vec.Vector, error) {
+	width := p.Leaf.Width
 	p.picked = vec.Resize(p.picked, len(sel)*width)
 	switch width {
 	case 4:

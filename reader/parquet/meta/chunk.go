@@ -26,9 +26,8 @@ type Chunk struct {
 	Leaf  *Node
 	Codec format.CompressionCodec
 	// Pages starts at the first page. Old writers give too small a length.
-	Pages        Extent
-	Uncompressed int64
-	DataPages    int64 // or 0 if unknown
+	Pages     Extent
+	DataPages int64 // or 0 if unknown
 	// SomeCoded and AllCoded say which data pages are known to use the dictionary.
 	SomeCoded, AllCoded      bool
 	OffsetIndex, ColumnIndex Extent
@@ -121,8 +120,6 @@ func (c *Chunk) parse(t *thrift) {
 			c.Codec = format.CompressionCodec(t.int())
 		case 5:
 			c.Values = t.int()
-		case 6:
-			c.Uncompressed = t.int()
 		case 7:
 			c.Pages.Length = t.int()
 		case 9:
