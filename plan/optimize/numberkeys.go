@@ -7,10 +7,10 @@ import (
 	"rfq/plan"
 )
 
-// numberTextKeys has a grouping work on numbers in place of a text key that comes
-// from a join's build side, if the groups far outnumber that side's rows.
+// numberTextKeys has a grouping work on numbers in place of a text key that its groups
+// repeat: one of few values, or one from a join's build side whose rows they far outnumber.
 func (o *optimizer) numberTextKeys() {
-	const leastGroups, mostRows = 8192, 1 << 20
+	const leastGroups, fewValues, mostRows = 8192, 1024, 1 << 20
 	o.walk(func(n plan.Node) {
 		grouping, ok := n.(*plan.Aggregate)
 		if !ok {
@@ -23,14 +23,18 @@ func (o *optimizer) numberTextKeys() {
 			}
 		}
 		for i, key := range grouping.Keys {
-			if !isText(key) {
+			if !isText(key) || len(grouped) == 1 {
 				continue
 			}
-			if side := buildSideOf(grouping.Input, key); side != nil {
-				groups, rows := o.estimate(grouping.Input).groups(grouped), o.estimate(side).rows
-				if rows <= mostRows && groups >= max(leastGroups, 2*rows) {
-					grouping.Numbered = append(grouping.Numbered, i)
-				}
+			in := o.estimate(grouping.Input)
+			values := in.of(key).distinct
+			if side := buildSideOf(grouping.Input, key); side != nil && values > fewValues {
+				values = o.estimate(side).rows
+			} else if values > fewValues {
+				continue
+			}
+			if values <= mostRows && in.groups(grouped) >= max(leastGroups, 2*values) {
+				grouping.Numbered = append(grouping.Numbered, i)
 			}
 		}
 	})
