@@ -103,6 +103,8 @@ func TestGroupingPassesKeepResults(t *testing.T) {
 			"else interval 30 day end as span from sales limit 100000) join customers using (customer) group by all", false},
 		{"number-text-keys", "select town, id, sum(amount)" + byShop, true},
 		{"number-text-keys", "select town, count(distinct id)" + byShop, true},
+		{"number-text-keys", "select repeat('long text', nullif(shop, 2)), count(distinct id) from sales group by 1", true},
+		{"number-text-keys", "select name, customer % 2, count(*) from (select name || '!' as name, customer from customers) group by all", false},
 		{"case-to-filter", "select town, sum(case when amount > 0 then id end), count(distinct case when id > 9 then amount end), " +
 			"avg(case when shop = 1 then amount end)" + byShop, true},
 	} {

@@ -55,6 +55,7 @@ func regular(f Function, newKernel func(kernel.RegexpOptions) kernel.Func) Funct
 	}
 	f.kernel = func(call *Expr) kernel.Func {
 		options, _ := regexpOptions(call) // which bind has checked
+		options.Fixed = call.Args[1].isLiteral()
 		return newKernel(options)
 	}
 	f.mayFail = func(call *Expr) bool { return !all(call.Args[1:], isConstant) }

@@ -25,6 +25,7 @@ func main() {
 	s.fewCodes()
 	extremes()
 	findBytes()
+	selectHolders()
 	build.Generate()
 }
 

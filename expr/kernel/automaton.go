@@ -15,6 +15,7 @@ import (
 type Regexp struct {
 	*regexp.Regexp
 	program *syntax.Prog
+	needed  string // a part of every match
 	states  []automatonState
 	known   map[string]int32
 	// next holds, for state s and byte c, the following state at s*stride+c, itself times stride.
@@ -47,9 +48,22 @@ func newRegexp(re *regexp.Regexp) *Regexp {
 	// Both steps succeeded when re was compiled.
 	tree, _ := syntax.Parse(re.String(), syntax.Perl)
 	program, _ := syntax.Compile(tree.Simplify())
-	r := &Regexp{Regexp: re, program: program, known: map[string]int32{}, beyondASCII: map[[2]int32]int32{}}
+	r := &Regexp{Regexp: re, program: program, needed: neededText(tree), known: map[string]int32{}, beyondASCII: map[[2]int32]int32{}}
 	r.state(automatonState{before: -1})
 	return r
+}
+
+// neededText returns the longest text that every match holds as it is written.
+func neededText(re *syntax.Regexp) (longest string) {
+	switch op := re.Op; {
+	case op == syntax.OpLiteral && re.Flags&syntax.FoldCase == 0:
+		return string(re.Rune)
+	case op == syntax.OpConcat, op == syntax.OpCapture, op == syntax.OpPlus, op == syntax.OpRepeat && re.Min > 0:
+		for _, part := range re.Sub {
+			longest = longer(longest, neededText(part))
+		}
+	}
+	return longest
 }
 
 // Matches reports whether s holds a match.

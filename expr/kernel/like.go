@@ -53,6 +53,16 @@ func (p *Pattern) Prefix() string {
 	return prefix
 }
 
+// needed returns the longest text that a match must be searched for, or "".
+func (p *Pattern) needed() (longest string) {
+	for i := 1; i < len(p.segments)-1; i++ {
+		for part := range strings.SplitSeq(p.segments[i], "\xff") {
+			longest = longer(longest, part)
+		}
+	}
+	return longest
+}
+
 // Match reports whether the whole of s fits the pattern.
 func (p *Pattern) Match(s string) bool {
 	last := len(p.segments) - 1
@@ -124,6 +134,7 @@ func Like(fixed, ignoreCase bool) Func {
 	var compiled Pattern
 	var source [2]string
 	var lowered []byte
+	var sieve textSieve
 	compile := func(args []*vec.Vector, i int) (err error) {
 		var current [2]string
 		for j, arg := range args[1:] {
@@ -140,7 +151,12 @@ func Like(fixed, ignoreCase bool) Func {
 		return err
 	}
 	return func(out *vec.Vector, args []*vec.Vector) error {
-		for i, s := range args[0].Str[:out.N] {
+		needed := ""
+		if fixed && !ignoreCase && out.N > 0 && compile(args, 0) == nil { // an error is for a row that is not NULL
+			needed = compiled.needed()
+		}
+		for _, row := range sieve.rows(out, args[0], needed) {
+			i, s := int(row), args[0].Str[row]
 			if IsNull(out, i) {
 				continue
 			}

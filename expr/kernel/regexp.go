@@ -14,6 +14,7 @@ type RegexpOptions struct {
 	literal bool
 	global  bool // replace every match
 	Whole   bool // match the whole text
+	Fixed   bool // the pattern is a constant, and valid
 }
 
 // ParseRegexpOptions reads option letters.
@@ -55,15 +56,19 @@ func (o RegexpOptions) Compile(pattern string) (*regexp.Regexp, error) {
 	return re, nil
 }
 
-// withPattern makes a kernel of a function of a row and its second operand's pattern.
-func (o RegexpOptions) withPattern(row func(re *Regexp, out *vec.Vector, args []*vec.Vector, i int) error) Func {
-	patterns := Memo[*Regexp]{Compile: func(pattern string) (*Regexp, error) {
+func (o RegexpOptions) newPatterns() *Memo[*Regexp] {
+	return &Memo[*Regexp]{Compile: func(pattern string) (*Regexp, error) {
 		re, err := o.Compile(pattern)
 		if err != nil {
 			return nil, err
 		}
 		return newRegexp(re), nil
 	}}
+}
+
+// withPattern makes a kernel of a function of a row and its second operand's pattern.
+func (o RegexpOptions) withPattern(row func(re *Regexp, out *vec.Vector, args []*vec.Vector, i int) error) Func {
+	patterns := o.newPatterns()
 	return Rows(func(out *vec.Vector, args []*vec.Vector, i int) error {
 		re, err := patterns.Of(args[1].Str[i])
 		if err != nil {
@@ -75,10 +80,26 @@ func (o RegexpOptions) withPattern(row func(re *Regexp, out *vec.Vector, args []
 
 // Matches returns the kernel that tests a text against a pattern.
 func (o RegexpOptions) Matches() Func {
-	return o.withPattern(func(re *Regexp, out *vec.Vector, args []*vec.Vector, i int) error {
-		out.Bool[i] = re.Matches(args[0].Str[i])
+	if !o.Fixed {
+		return o.withPattern(func(re *Regexp, out *vec.Vector, args []*vec.Vector, i int) error {
+			out.Bool[i] = re.Matches(args[0].Str[i])
+			return nil
+		})
+	}
+	patterns, sieve := o.newPatterns(), textSieve{}
+	return func(out *vec.Vector, args []*vec.Vector) error {
+		if out.N == 0 {
+			return nil
+		}
+		re, err := patterns.Of(args[1].Str[0])
+		if err != nil {
+			return err
+		}
+		for _, row := range sieve.rows(out, args[0], re.needed) {
+			out.Bool[row] = re.Matches(args[0].Str[row])
+		}
 		return nil
-	})
+	}
 }
 
 // Extract returns the kernel that gives a numbered group of the first match, or the empty text.

@@ -32,7 +32,7 @@ func TestCaseAgreesWithPackageStrings(t *testing.T) {
 func TestAutomatonAgreesWithPackageRegexp(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	atoms := strings.Fields(`a k é ÿ 世 😀 . (?s:.) [^a] [à-ÿ] \pL \w \W \s \b \B ^ $ (?m:^) (?m:$) (?i:k) (?i:É) (a|é世) (^|b) \x{FFFD}`)
-	suffixes := []string{"", "", "", "", "*", "+", "?", "{2}", "|"}
+	suffixes := []string{"", "", "", "", "*", "+", "?", "{2}", "{0,2}", "|"}
 	for range 1000 {
 		var pattern strings.Builder
 		for range 1 + random.IntN(4) {
@@ -42,6 +42,8 @@ func TestAutomatonAgreesWithPackageRegexp(t *testing.T) {
 		for range 50 {
 			if s := randomText(random, "aabkK\u212aéÉÿ世😀\ufffd \n", random.IntN(8)); re.Matches(s) != re.MatchString(s) {
 				t.Fatalf("%s on %q: got %v", re, s, re.Matches(s))
+			} else if re.Matches(s) && !strings.Contains(s, re.needed) {
+				t.Fatalf("%s matches %q without %q", re, s, re.needed)
 			}
 		}
 	}

@@ -48,3 +48,8 @@ func extremesAVX2(values []int64, least *[8]int64, greatest *[8]int64)
 //
 //go:noescape
 func findBytesAVX2(text string, byLowHalf *[16]uint8) (found bool, high bool)
+
+// selectHoldersAVX2 compares the first, middle and last byte of part at 32 places at once. It takes some texts, and a part that is not empty.
+//
+//go:noescape
+func selectHoldersAVX2(sel []uint32, texts []string, part string) int

@@ -655,3 +655,66 @@ loop:
 	SETNE     AL
 	MOVB      AL, high+25(FP)
 	RET
+
+// func selectHoldersAVX2(sel []uint32, texts []string, part string) int
+// Requires: AVX, AVX2, BMI2
+TEXT ·selectHoldersAVX2(SB), NOSPLIT, $0-72
+	MOVQ         part_base+48(FP), AX
+	MOVQ         part_len+56(FP), CX
+	DECQ         CX
+	MOVQ         CX, DX
+	SHRQ         $0x01, DX
+	XORQ         BX, BX
+	VPBROADCASTB (AX)(BX*1), Y0
+	VPBROADCASTB (AX)(DX*1), Y1
+	VPBROADCASTB (AX)(CX*1), Y2
+	MOVQ         sel_base+0(FP), AX
+	XORQ         BX, BX
+	MOVQ         texts_base+24(FP), SI
+	MOVQ         texts_len+32(FP), DI
+	XORQ         R8, R8
+
+loop:
+	MOVQ (SI), R9
+	MOVQ 8(SI), R10
+	ADDQ $0x10, SI
+	LEAQ -1(R9)(R10*1), R11
+	SUBQ CX, R10
+	JLE  next
+	MOVL R8, (AX)(BX*4)
+
+	// The loads go past the text, which is safe only within its last page.
+	ANDQ $0x00000fff, R11
+	CMPQ R11, $0x00000fe0
+	JGT  keep
+
+window:
+	VPCMPEQB  (R9), Y0, Y3
+	VPCMPEQB  (R9)(DX*1), Y1, Y4
+	VPAND     Y4, Y3, Y3
+	VPCMPEQB  (R9)(CX*1), Y2, Y4
+	VPAND     Y4, Y3, Y3
+	VPMOVMSKB Y3, R11
+	CMPQ      R10, $0x20
+	JLE       tail
+	ADDQ      $0x20, R9
+	SUBQ      $0x20, R10
+	TESTQ     R11, R11
+	JZ        window
+
+keep:
+	INCQ BX
+	JMP  next
+
+tail:
+	BZHIQ R10, R11, R11
+	NEGQ  R11
+	ADCQ  $0x00, BX
+
+next:
+	ADDQ $0x01, R8
+	CMPQ R8, DI
+	JL   loop
+	MOVQ BX, ret+64(FP)
+	VZEROUPPER
+	RET

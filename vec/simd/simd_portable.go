@@ -13,5 +13,6 @@ var (
 	selectCodesAVX2                 func(sel, codes []uint32, set []uint64) int
 	selectFewCodesAVX2              func(sel, codes []uint32, set *[4]uint64) int
 	findBytesAVX2                   func(text string, byLowHalf *[16]uint8) (found, high bool)
+	selectHoldersAVX2               func(sel []uint32, texts []string, part string) int
 	extremesAVX2                    func(values []int64, least, greatest *[8]int64)
 )

@@ -2,7 +2,9 @@ package simd
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -65,6 +67,30 @@ func TestByteSetFindsEachByteAtEachPlace(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// The texts are cut from one of several pages, so that some end where a page does.
+func TestSelectHoldersKeepsEveryHolderAndFewOthers(t *testing.T) {
+	random, whole := rand.New(rand.NewPCG(1, 0)), make([]byte, 5*4096)
+	for i := range whole {
+		whole[i] = 'a' + byte(random.IntN(16))
+	}
+	all, texts := string(whole), make([]string, 4000)
+	for i := range texts {
+		at := random.IntN(len(all))
+		texts[i] = all[at:min(at+random.IntN(100), len(all))]
+	}
+	for _, length := range []int{0, 1, 2, 3, 5, 33, 70} {
+		part := all[4090 : 4090+length]
+		kept := SelectHolders(make([]uint32, len(texts)), texts, part)
+		holders := passing(len(texts), func(i int) bool { return strings.Contains(texts[i], part) })
+		if len(kept) > len(holders)+len(texts)/20 {
+			t.Errorf("%d texts are kept for %q, which %d hold", len(kept), part, len(holders))
+		}
+		if kept = slices.DeleteFunc(kept, func(row uint32) bool { return !strings.Contains(texts[row], part) }); !slices.Equal(kept, holders) {
+			t.Errorf("%d of the %d texts that hold %q are kept", len(kept), len(holders), part)
 		}
 	}
 }
