@@ -19,6 +19,7 @@ func main() {
 	positionsAVX2()
 	digits("digitsAVX2", false)
 	digits("looseDigitsAVX2", true)
+	numerals()
 	days()
 	Generate()
 }

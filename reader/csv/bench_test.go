@@ -22,6 +22,7 @@ func BenchmarkScan(b *testing.B) {
 		value func() string
 	}{
 		{"integer", func() string { return fmt.Sprint(r.IntN(1e7)) }},
+		{"id", func() string { return fmt.Sprint(r.Int64()) }},
 		{"decimal", func() string { return fmt.Sprintf("%.2f", r.Float64()*1e4) }},
 		{"signed", func() string { return fmt.Sprint(float64(r.IntN(2e5)-1e5) / 1000) }},
 		{"double", func() string { return fmt.Sprint(r.NormFloat64()) }},

@@ -10,6 +10,7 @@ import (
 type scratch struct {
 	picked, oddPicked, spareRows []uint32
 	values, spare                []int64
+	numerals                     []numeral
 	heap                         vec.Arena
 }
 
@@ -78,7 +79,7 @@ func (c *converter) sweep(first, last int) {
 		return
 	}
 	if c.habit.shape == nil {
-		c.odd = append(c.odd, vec.Sequence(last)[first:]...)
+		c.listOdd(0, vec.Sequence(last)[first:])
 		return
 	}
 	f := c.in
@@ -93,13 +94,23 @@ func (c *converter) sweep(first, last int) {
 		return
 	}
 	c.spareRows = vec.Resize(c.spareRows, len(values))
-	for _, row := range c.spareRows[:selectMisfits(c.spareRows, values)] {
-		if start, end := f.span(int(row)); start == end || f.text[start] == '\r' {
-			values[row], c.out.EnsureNulls()[first+int(row)] = 0, true
-		} else {
-			c.odd = append(c.odd, uint32(first)+row)
+	c.listOdd(uint32(first), c.spareRows[:selectMisfits(c.spareRows, values)])
+}
+
+// listOdd makes NULL those of the rows first+rows[i] that are empty, and lists the others.
+func (c *converter) listOdd(first uint32, rows []uint32) {
+	odd, text, ends, stride := c.odd, c.in.text, c.in.ends, c.in.stride
+	for _, row := range rows {
+		row += first
+		if start, end := spanAt(ends, int(row)*stride); start != end && *byteAt(text, start) != '\r' {
+			odd = append(odd, row)
+			continue
+		}
+		if c.out.EnsureNulls()[row] = true; c.habit.shape != nil && c.Kind != vec.Double {
+			c.out.I64[row] = 0 // in place of a misfit
 		}
 	}
+	c.odd = odd
 }
 
 // sweepBooleans compares words, since a branch on the value would be a guess.
@@ -148,10 +159,13 @@ func (c *converter) loosen() {
 
 // finish reads the odd rows, and returns the first that the reading refuses, or -1.
 func (c *converter) finish() int {
-	if c.Kind == vec.Double && !c.options.nullDigits {
-		c.readLongDoubles()
-	}
 	c.loosen()
+	if len(c.odd) > c.in.n/2 {
+		c.relearn(c.odd[len(c.odd)/2:])
+	}
+	if (c.Kind == vec.Double || c.Kind == vec.BigInt) && !c.options.nullDigits && len(c.odd) > 0 {
+		c.readNumerals()
+	}
 	c.heap.Reset()
 	for _, row := range c.odd {
 		text, present := c.in.value(int(row), c.options.nullTexts, &c.heap)
@@ -160,9 +174,6 @@ func (c *converter) finish() int {
 		} else if !c.store(&c.out, int(row), text, c.options.dateFormats) {
 			return int(row)
 		}
-	}
-	if len(c.odd) > c.in.n/2 {
-		c.relearn(c.odd[len(c.odd)/2:])
 	}
 	return -1
 }

@@ -41,7 +41,7 @@ func (r *reading) learn(f *fields, row int, o *options) habit {
 		return habit{shape: loose, numbers: numbers, loose: loose}
 	case r.Kind == vec.Integer:
 		numbers.whole = 9 // digits that always fit
-	case r.Kind != vec.BigInt:
+	case r.Kind != vec.BigInt, end-start > shapeBytes:
 		return habit{}
 	}
 	return habit{shape: numbers.strictShape(), numbers: numbers}

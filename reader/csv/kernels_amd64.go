@@ -29,6 +29,11 @@ func digitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int6
 //go:noescape
 func looseDigitsAVX2(spellings *byte, text *byte, ends *uint32, stride int, out *int64, fours int, choices *uint16, prefix int, point byte) (odd bool)
 
+// numeralsAVX2 is fields.numeralsPortable for one or more fields with no padding.
+//
+//go:noescape
+func numeralsAVX2(text *byte, ends *uint32, stride int, rows []uint32, quote byte, point byte, out *uint64)
+
 // daysAVX2 is daysPortable for one or more fours of values.
 //
 //go:noescape

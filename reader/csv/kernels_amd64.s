@@ -611,6 +611,131 @@ DATA four2d2d2d2d2d2d2d2d<>+16(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA four2d2d2d2d2d2d2d2d<>+24(SB)/8, $0x2d2d2d2d2d2d2d2d
 GLOBL four2d2d2d2d2d2d2d2d<>(SB), RODATA|NOPTR, $32
 
+DATA tails<>+0(SB)/8, $0x0000000000000000
+DATA tails<>+8(SB)/8, $0x0000000000000000
+DATA tails<>+16(SB)/8, $0x0000000000000000
+DATA tails<>+24(SB)/8, $0x0000000000000000
+DATA tails<>+32(SB)/8, $0xffffffffffffffff
+DATA tails<>+40(SB)/8, $0xffffffffffffffff
+DATA tails<>+48(SB)/8, $0xffffffffffffffff
+DATA tails<>+56(SB)/8, $0xffffffffffffffff
+GLOBL tails<>(SB), RODATA|NOPTR, $64
+
+// func numeralsAVX2(text *byte, ends *uint32, stride int, rows []uint32, quote byte, point byte, out *uint64)
+// Requires: AVX, AVX2, CMOV, LZCNT
+TEXT ·numeralsAVX2(SB), NOSPLIT, $0-64
+	MOVQ         text+0(FP), AX
+	MOVQ         ends+8(FP), CX
+	MOVQ         out+56(FP), DX
+	MOVQ         rows_base+24(FP), SI
+	MOVQ         rows_len+32(FP), DI
+	VPBROADCASTB point+49(FP), Y0
+	LEAQ         tails<>+0(SB), BX
+
+field:
+	MOVL    (SI), R9
+	IMULQ   stride+16(FP), R9
+	MOVL    (CX)(R9*4), R8
+	MOVL    4(CX)(R9*4), R9
+	INCQ    R8
+	MOVBLZX -1(AX)(R9*1), R10
+	CMPB    R10, $0x0d
+	SETEQ   R10
+	SUBQ    R10, R9
+	MOVBLZX (AX)(R8*1), R10
+	CMPB    R10, quote+48(FP)
+	SETEQ   R10
+	ADDQ    R10, R8
+	SUBQ    R10, R9
+	MOVBLZX (AX)(R8*1), R10
+	CMPB    R10, $0x2d
+	SETEQ   R10
+	ADDQ    R10, R8
+	SHLQ    $0x3f, R10
+	MOVQ    R10, (DX)
+	MOVQ    R9, R11
+	SUBQ    R8, R11
+	JLE     refused
+
+	// The bytes before the point, if there is one, move up into its place.
+	VMOVDQU   -32(AX)(R9*1), Y1
+	VMOVDQU   -33(AX)(R9*1), Y2
+	VPCMPEQB  Y0, Y1, Y3
+	VPMOVMSKB Y3, R10
+	LZCNTL    R10, R10
+	JEQ       refused
+	XORQ      R9, R9
+	CMPQ      R10, R11
+	CMOVQCS   R10, R9
+	SBBQ      $0x00, R11
+	CMPQ      R11, $0x18
+	JHI       refused
+	VMOVDQU   (BX)(R10*1), Y3
+	VPBLENDVB Y3, Y1, Y2, Y1
+	VPXOR     four3030303030303030<>+0(SB), Y1, Y1
+	VPAND     (BX)(R11*1), Y1, Y1
+	VPSUBUSB  four909090909090909<>+0(SB), Y1, Y2
+	VPTEST    Y2, Y2
+	JNE       refused
+
+	// Only a single whole digit may be a zero.
+	SUBQ         R9, R11
+	JEQ          refused
+	MOVBLZX      (AX)(R8*1), R10
+	CMPB         R10, $0x30
+	SETEQ        R10
+	DECQ         R11
+	IMULQ        R10, R11
+	TESTQ        R11, R11
+	JNE          refused
+	VPMADDUBSW   four10a010a010a010a<>+0(SB), Y1, Y1
+	VPMADDWD     four1006400010064<>+0(SB), Y1, Y1
+	VPACKUSDW    Y1, Y1, Y1
+	VPMADDWD     four1271000012710<>+0(SB), Y1, Y1
+	VPMULUDQ     four5f5e100<>+0(SB), Y1, Y2
+	VPSRLQ       $0x20, Y1, Y1
+	VPADDQ       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VMOVQ        X1, R8
+	VMOVQ        X2, R10
+	CMPQ         R8, $0x0000039a
+	JCC          refused
+	IMULQ        four2386f26fc10000<>+0(SB), R8
+	ADDQ         R10, R8
+	ORQ          R8, (DX)
+	MOVQ         R9, 8(DX)
+
+next:
+	ADDQ $0x10, DX
+	ADDQ $0x04, SI
+	DECQ DI
+	JNZ  field
+	VZEROUPPER
+	RET
+
+refused:
+	MOVQ $0x00000000, (DX)
+	MOVQ $-1, 8(DX)
+	JMP  next
+
+DATA four3030303030303030<>+0(SB)/8, $0x3030303030303030
+DATA four3030303030303030<>+8(SB)/8, $0x3030303030303030
+DATA four3030303030303030<>+16(SB)/8, $0x3030303030303030
+DATA four3030303030303030<>+24(SB)/8, $0x3030303030303030
+GLOBL four3030303030303030<>(SB), RODATA|NOPTR, $32
+
+DATA four909090909090909<>+0(SB)/8, $0x0909090909090909
+DATA four909090909090909<>+8(SB)/8, $0x0909090909090909
+DATA four909090909090909<>+16(SB)/8, $0x0909090909090909
+DATA four909090909090909<>+24(SB)/8, $0x0909090909090909
+GLOBL four909090909090909<>(SB), RODATA|NOPTR, $32
+
+DATA four2386f26fc10000<>+0(SB)/8, $0x002386f26fc10000
+DATA four2386f26fc10000<>+8(SB)/8, $0x002386f26fc10000
+DATA four2386f26fc10000<>+16(SB)/8, $0x002386f26fc10000
+DATA four2386f26fc10000<>+24(SB)/8, $0x002386f26fc10000
+GLOBL four2386f26fc10000<>(SB), RODATA|NOPTR, $32
+
 // func daysAVX2(values *int64, fours int) (odd bool)
 // Requires: AVX, AVX2
 TEXT ·daysAVX2(SB), NOSPLIT, $0-17

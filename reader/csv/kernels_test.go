@@ -99,6 +99,37 @@ func TestHabitsAgreeWithReadings(t *testing.T) {
 	})
 }
 
+func TestNumeralsAgreeWithReadings(t *testing.T) {
+	const templates = "n|0|-0|#.#|.#|n.|-n##################|92#################|n###################|0.0000000n##############|-0.000000n################|n##.##############|##################|n############.############"
+	onEveryInstructionSet(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(7, 8))
+		for _, d := range []dress{{}, {`"`, `"`}, {"", "\r"}, {`"`, "\"\r"}, {" ", ""}} {
+			f, _ := randomFields(r, strings.Split(templates, "|"), d)
+			got, want := make([]numeral, f.n), make([]numeral, f.n)
+			f.numerals(vec.Sequence(f.n), '.', got)
+			if f.numeralsPortable(vec.Sequence(f.n), '.', want); !slices.Equal(got, want) {
+				t.Fatalf("in %q the assembly and its twin differ", d)
+			}
+			for _, kind := range []vec.Kind{vec.BigInt, vec.Double} {
+				bulk, single := newConverter(reading{Type: kind.Type(), point: '.'}, new(options), new(scratch)), new(vec.Vector)
+				single.Reset(bulk.Type, f.n)
+				bulk.begin(f)
+				bulk.odd = slices.Clone(vec.Sequence(f.n))
+				if bulk.readNumerals(); len(bulk.odd) > f.n*5/6 {
+					t.Errorf("%d of %d rows are left", len(bulk.odd), f.n)
+				}
+				for row := range f.n {
+					text, _ := f.value(row, nil, new(vec.Arena))
+					if _, odd := slices.BinarySearch(bulk.odd, uint32(row)); !odd &&
+						(!bulk.store(single, row, text, nil) || single.Value(row).String() != bulk.out.Value(row).String()) {
+						t.Fatalf("%q as %s is %s in bulk, and %s alone", text, bulk.Type, bulk.out.Value(row), single.Value(row))
+					}
+				}
+			}
+		}
+	})
+}
+
 func randomFields(r *rand.Rand, templates []string, d dress) (f fields, damaged int) {
 	const rows = 1501
 	var row rewritten
@@ -160,8 +191,7 @@ func TestFloatAgreesWithStrconv(t *testing.T) {
 			t.Fatalf("%s is not a number", text)
 		}
 		want, _ := strconv.ParseFloat(text, 64)
-		line := []byte(strings.Repeat("1", margin) + text + "\n")
-		quick, ok := plainDouble(line, margin, uint32(len(line)-1), '.')
+		quick, ok := scanNumeral(text, '.').double()
 		got, faithful := n.float()
 		if plain += vec.Bit(ok); ok && (quick != want || !faithful) {
 			t.Fatalf("%s reads quickly as %v (faithful: %t), want %v", text, quick, faithful, want)

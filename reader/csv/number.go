@@ -179,7 +179,6 @@ func (n *number) scaled(t vec.Type) (vec.Int128, bool) {
 // float returns the nearest double, and whether that keeps the value: it prints
 // as the same digits, or the number has an exponent and so claims no more.
 func (n *number) float() (x float64, faithful bool) {
-	const exactPowers = 22
 	if n.digits < mantissaDigits && n.places >= 0 && n.places <= exactPowers {
 		if x, faithful = quotient(int64(n.mantissa), n.places); faithful {
 			return math.Copysign(x, -float64(vec.Bit(n.negative))+0.5), true

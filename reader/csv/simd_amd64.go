@@ -64,6 +64,14 @@ func (s *shape) read(f fields, out []int64) (odd bool) {
 	return odd
 }
 
+func (f *fields) numerals(rows []uint32, point byte, out []numeral) {
+	if hasAVX2 && !f.padded {
+		numeralsAVX2(&f.text[0], &f.ends[0], f.stride, rows, f.quote, point, &out[:len(rows)][0].bits)
+	} else {
+		f.numeralsPortable(rows, point, out)
+	}
+}
+
 func daysFromDigits(values []int64) (odd bool) {
 	done := len(values) &^ 3 * vec.Bit(hasAVX2)
 	if done > 0 {

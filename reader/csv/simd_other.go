@@ -12,4 +12,8 @@ func positions(masks []uint64, offset uint32, out []uint32, _ bool) int {
 
 func (s *shape) read(f fields, out []int64) (odd bool) { return s.readPortable(f, out) }
 
+func (f *fields) numerals(rows []uint32, point byte, out []numeral) {
+	f.numeralsPortable(rows, point, out)
+}
+
 func daysFromDigits(values []int64) (odd bool) { return daysPortable(values) }
