@@ -32,17 +32,18 @@ var lineEndBytes Mem
 
 // classifyAVX2 generates what csv.marker.classifyPortable does.
 func classifyAVX2() {
-	emit.Function("classifyAVX2", "func(state *uint64, text *byte, blocks int)",
-		"is marker.classifyPortable for one or more blocks.")
+	emit.Function("classifyAVX2", "func(state *uint64, text *byte, groups int)",
+		"is marker.classifyPortable for one or more groups.")
 	state, text := Mem{Base: emit.Word("state")}, Mem{Base: emit.Word("text")}
-	blocks, masks, all := emit.Word("blocks"), Mem{Base: copyOf(state.Base)}, emit.ZeroLanes()
+	groups, masks, high := emit.Word("groups"), Mem{Base: copyOf(state.Base)}, emit.Zero()
 	var sought [4]VecVirtual
 	for i, source := range []Mem{state.Offset(separatorAt), state.Offset(quoteAt), lineEndBytes, lineEndBytes.Offset(1)} {
 		sought[i] = YMM()
 		VPBROADCASTB(source, sought[i])
 	}
-	Label("block")
-	for half := range 2 {
+	Label("group")
+	all := emit.ZeroLanes()
+	for half := range 8 {
 		bytes := YMM()
 		VMOVDQU(text.Offset(32*half), bytes)
 		VPOR(bytes, all, all)
@@ -55,11 +56,13 @@ func classifyAVX2() {
 		store(apply3(VPOR, found[0], found[2]), endsAt)
 		store(apply3(VPOR, found[3], found[2]), lineEndsAt)
 	}
-	ADDQ(U8(64), text.Base)
-	ADDQ(U8(8), masks.Base)
-	DECQ(blocks)
-	JNZ(LabelRef("block"))
-	ORQ(signBits(all), state.Offset(highAt))
+	NEGQ(signBits(all))
+	ADCQ(high, high)
+	ADDQ(U32(256), text.Base)
+	ADDQ(U8(32), masks.Base)
+	DECQ(groups)
+	JNZ(LabelRef("group"))
+	MOVQ(high, state.Offset(highAt))
 	emit.Leave()
 }
 

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unicode/utf8"
-
-	simdutf8 "github.com/segmentio/asm/utf8"
 
 	"rfq/vec"
 )
@@ -26,15 +23,17 @@ type chunk struct {
 	text         []byte
 	ends         []uint32
 	stride, rows int
-	from, next   int  // the part of buffer that was indexed
-	doubled      bool // a field may have doubled quotes
-	ascii        bool // the rows are known to be
-	bareRows     int  // left out at the end of the file
+	from, next   int       // the part of buffer that was indexed
+	doubled      bool      // a field may have doubled quotes
+	foreign      []stretch // of buffer: the rest of the rows is ASCII
+	bareRows     int       // left out at the end of the file
 
 	marked    []uint32
 	rewritten rewritten
 	rowStarts []uint32 // in buffer, if the rows were rewritten
 }
+
+type stretch struct{ from, to int }
 
 // reset empties c, for the text of a file from origin on.
 func (c *chunk) reset(s *source, origin int64) {
@@ -104,12 +103,13 @@ func (c *chunk) mark(text []byte) bool {
 	}
 	m := marker{separator: uint64(l.separator[0]), quote: uint64(l.quote), afterBound: 1}
 	long := len(text)-c.from >= leastSplitBytes/2
-	c.marked = append(c.marked[:0], uint32(c.from-1))
+	c.marked, c.foreign = append(c.marked[:0], uint32(c.from-1)), c.foreign[:0]
 	stride, rows := l.width, 0
 	for at := c.from; at < len(text); {
 		if c.marked, at = m.appendEnds(c.marked, text, at, long); m.irregular != 0 {
 			return false
 		}
+		c.foreign = m.appendForeign(c.foreign, at)
 		if rows == 0 && len(c.marked) > l.width && text[c.marked[l.width]] != '\n' {
 			stride = l.width + 1
 		}
@@ -124,7 +124,7 @@ func (c *chunk) mark(text []byte) bool {
 		return false
 	}
 	c.text, c.ends, c.stride, c.rows, c.next = text, c.marked, stride, rows, int(c.marked[rows*stride])+1
-	c.doubled, c.ascii = m.doubled != 0, m.high == 0
+	c.doubled = m.doubled != 0
 	return true
 }
 
@@ -168,7 +168,7 @@ func (c *chunk) rewrite(to int) error {
 		c.next = next
 	}
 	c.text, c.ends, c.stride, c.rows = out.text, out.ends, c.source.layout.width, len(c.rowStarts)
-	c.doubled, c.ascii = false, false
+	c.doubled, c.foreign = false, append(c.foreign[:0], stretch{c.from, c.next})
 	return nil
 }
 
@@ -201,29 +201,6 @@ func (l *layout) appendTableRow(out *rewritten, text []byte, from int, final boo
 			count, l.width, l.separator)
 	}
 	return next, true, nil
-}
-
-var errEncoding = errors.New("the text is not valid UTF-8; give its encoding, such as encoding='windows-1252'")
-
-// checkEncoding returns a fault if the indexed rows are not UTF-8.
-func (c *chunk) checkEncoding() error {
-	if c.rows == 0 || c.ascii {
-		return nil
-	}
-	return c.checkEncodingOf(c.from, min(c.next, len(c.buffer)))
-}
-
-func (c *chunk) checkEncodingOf(from, to int) error {
-	if simdutf8.Valid(c.buffer[from:to]) {
-		return nil
-	}
-	for {
-		r, size := utf8.DecodeRune(c.buffer[from:to])
-		if r == utf8.RuneError && size == 1 {
-			return c.faultAt(from, errEncoding)
-		}
-		from += size
-	}
 }
 
 // grow makes room for n more bytes of text and a line end, and returns that room.

@@ -4,10 +4,10 @@
 
 package csv
 
-// classifyAVX2 is marker.classifyPortable for one or more blocks.
+// classifyAVX2 is marker.classifyPortable for one or more groups.
 //
 //go:noescape
-func classifyAVX2(state *uint64, text *byte, blocks int)
+func classifyAVX2(state *uint64, text *byte, groups int)
 
 // resolveAVX2 is marker.resolvePortable for one or more fours of blocks.
 //

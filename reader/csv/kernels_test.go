@@ -50,7 +50,7 @@ func TestMarkerAgreesWithItsTwin(t *testing.T) {
 }
 
 func stateOf(m *marker) [8]uint64 {
-	return [...]uint64{m.inside, m.afterBound, m.afterQuote, m.afterReturn, m.lines, min(m.irregular, 1), min(m.doubled, 1), min(m.high, 1)}
+	return [...]uint64{m.inside, m.afterBound, m.afterQuote, m.afterReturn, m.lines, min(m.irregular, 1), min(m.doubled, 1), m.high}
 }
 
 // TestHabitsAgreeWithReadings damages some of a column's values, and compares bulk conversion with that of single values.

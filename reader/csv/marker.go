@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"rfq/vec"
 )
 
 const (
@@ -26,9 +28,10 @@ type marker struct {
 	inside, afterBound, afterQuote, afterReturn uint64
 
 	lines uint64
-	// Each is not zero once seen: a quote in mid-field or a lone carriage return;
-	// a doubled quote; a byte that is not ASCII.
-	irregular, doubled, high uint64
+	// Each is not zero once seen: a quote in mid-field or a lone carriage return; a doubled quote.
+	irregular, doubled uint64
+	// high has a bit for each of the window's groups that is not ASCII, the last one's lowest.
+	high uint64
 
 	// The window's quotes; separators and line feeds; carriage returns and line feeds.
 	quotes, ends, lineEnds [windowBlocks]uint64
@@ -51,19 +54,36 @@ func (m *marker) appendEnds(ends []uint32, text []byte, from int, long bool) ([]
 	return ends[:len(ends)+positions(m.ends[:blocks], uint32(from), ends[len(ends):cap(ends)], long)], from + len(window)
 }
 
+// appendForeign adds to some stretches those of the last window, which ends at end, that are not ASCII.
+// It joins those that touch, so that no character is cut.
+func (m *marker) appendForeign(stretches []stretch, end int) []stretch {
+	for high := m.high; high != 0; {
+		bit := bits.Len64(high) - 1
+		high &^= 1 << bit
+		if to, last := end-bit*groupBytes, len(stretches)-1; last >= 0 && stretches[last].to == to-groupBytes {
+			stretches[last].to = to
+		} else {
+			stretches = append(stretches, stretch{to - groupBytes, to})
+		}
+	}
+	return stretches
+}
+
 // classifyPortable sets the masks of text, which is whole groups.
 func (m *marker) classifyPortable(text []byte) {
+	m.high = 0
 	for block := range len(text) / blockBytes {
-		var separators, quotes, newlines, returns uint64
+		var separators, quotes, newlines, returns, all uint64
 		for i := 0; i < blockBytes; i += 8 {
 			word := binary.LittleEndian.Uint64(text[block*blockBytes+i:])
-			m.high |= word & highBits
+			all |= word
 			separators = separators>>8 | equalBytes(word, m.separator)
 			quotes = quotes>>8 | equalBytes(word, m.quote)
 			newlines = newlines>>8 | equalBytes(word, '\n')
 			returns = returns>>8 | equalBytes(word, '\r')
 		}
 		m.quotes[block], m.ends[block], m.lineEnds[block] = quotes, separators|newlines, returns|newlines
+		m.high = m.high<<vec.Bit(block*blockBytes%groupBytes == 0) | uint64(vec.Bit(all&highBits != 0))
 	}
 }
 

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -193,6 +194,7 @@ func TestErrors(t *testing.T) {
 		"unclosed quote":   {file: start + "1,\"x\n2,y\n", want: "line 102: a quote opens a field here and is never closed"},
 		"text after quote": {file: start + "1,\"x\n2,\"y\"\n", want: "line 102: a quote opens a field here, but"},
 		"not UTF-8":        {file: start + "1,\"x\n\xe8\"\n", want: "line 103: the text is not valid UTF-8; give its encoding"},
+		"not Shift JIS":    {file: start + "1,\x81\x20\n", options: given{"encoding": "shift_jis"}, want: "line 102: the text is not valid in the encoding"},
 		"NUL in header":    {file: "a\x00,\x00b\x00", want: "encoding='utf-16le'"},
 		"cut archive":      {file: archive[:len(archive)-9], want: "gzip data is cut short"},
 		"wrong checksum":   {file: gzipped(start)[:len(gzipped(start))-8] + "12345678", want: "gzip data is damaged"},
@@ -213,6 +215,20 @@ func TestErrors(t *testing.T) {
 			s.options = c.options
 			if _, err := s.read(t.TempDir(), c.file); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s, read with %+v: got %v, want %q", name, s, err, c.want)
+			}
+		}
+	}
+}
+
+// Only the stretches that are not ASCII are checked, so a character must count wherever it lies among them.
+func TestEncodingIsCheckedAtEveryPlace(t *testing.T) {
+	dir, row := t.TempDir(), "1,"+strings.Repeat("x", 97)+"\n"
+	start := "a,b\n" + strings.Repeat(row, (windowBlocks*blockBytes-groupBytes)/len(row))
+	for at := range 2 * groupBytes {
+		for character, valid := range map[string]bool{"😀": true, "\xf0\x9f\x98": false, "\x80": false} {
+			_, err := setup{}.read(dir, start+"2,"+strings.Repeat("y", at)+character+"\n"+row[:len(row)*(at%2)])
+			if valid && err != nil || !valid && !errors.Is(err, errEncoding) {
+				t.Fatalf("%q after %d bytes: got %v", character, at, err)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 func (m *marker) classify(text []byte) {
 	if hasAVX2 {
-		classifyAVX2(&m.separator, &text[0], len(text)/blockBytes)
+		classifyAVX2(&m.separator, &text[0], len(text)/groupBytes)
 	} else {
 		m.classifyPortable(text)
 	}
