@@ -9,8 +9,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/pgzip"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -97,7 +97,12 @@ func (in *input) startStream(offset int64) (err error) {
 	in.stream = io.NewSectionReader(in.handle, 0, in.Size())
 	switch in.compression {
 	case "gzip":
-		in.stream, err = gzip.NewReader(buffered(in.stream, in.Size()))
+		// One goroutine inflates ahead, and so never waits for rows to be indexed.
+		const leastBlock, mostBlock, blocks = 4 << 10, 256 << 10, 4
+		var inflater *pgzip.Reader
+		if inflater, err = pgzip.NewReaderN(buffered(in.stream, in.Size()), int(min(max(in.Size(), leastBlock), mostBlock)), blocks); err == nil {
+			in.stream, in.release = inflater, func() { _ = inflater.Close() } // Read has reported any fault
+		}
 	case "bzip2":
 		in.stream = bzip2.NewReader(buffered(in.stream, in.Size()))
 	case "zstd":
