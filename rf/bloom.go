@@ -7,6 +7,7 @@ import (
 	"github.com/bits-and-blooms/bloom/v3"
 
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 // Bloom is a Bloom filter over 64-bit key hashes. The library sizes and holds
@@ -88,20 +89,26 @@ func (b *Bloom) AddHashes(hashes []uint64) {
 	}
 }
 
-// Select keeps those rows of sel whose hash may be in the filter. It writes them
-// to out, which has room for them all and may be sel.
-func (b *Bloom) Select(out, sel []uint32, hashes []uint64) []uint32 {
-	words, size := b.BitSet().Words(), uint64(b.Cap())
-	for i := range uint64(b.K()) {
+// Select returns the rows whose hash may be in the filter, in sel. Both sel and scratch are as long as hashes.
+func (b *Bloom) Select(sel, scratch []uint32, hashes []uint64) []uint32 {
+	words, size, tested := b.BitSet().Words(), uint64(b.Cap()), uint64(0)
+	rows, scratch := vec.Sequence(len(hashes)), scratch[:len(hashes)]
+	if size <= math.MaxUint32 { // the first test removes most, and here it has vector instructions
+		for row, h := range hashes {
+			scratch[row] = uint32(position(h, 0, size))
+		}
+		rows, tested = simd.SelectCodes(sel, scratch, words), 1
+	}
+	for i := tested; i < uint64(b.K()); i++ {
 		n := 0
-		for _, row := range sel {
+		for _, row := range rows {
 			bit := position(hashes[row], i, size)
-			out[n] = row
+			sel[n] = row
 			n += int(words[bit/64] >> (bit % 64) & 1)
 		}
-		sel = out[:n]
+		rows = sel[:n]
 	}
-	return sel
+	return rows
 }
 
 // hashSet is the exact hashes behind a Bloom filter, to measure its rate against.

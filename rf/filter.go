@@ -152,7 +152,7 @@ func (m *matcher) Match(b *vec.Batch) ([]uint32, error) {
 	}
 	m.sel = vec.Resize(m.sel, b.N)
 	if m.bloom != nil || m.list != nil {
-		m.hashed = vec.Resize(m.hashed, b.N)
+		m.hashed, m.found = vec.Resize(m.hashed, b.N), vec.Resize(m.found, b.N)
 		vec.Hash(m.hashed, keys)
 	}
 	var sel []uint32
@@ -162,7 +162,6 @@ func (m *matcher) Match(b *vec.Batch) ([]uint32, error) {
 	case m.bitmap != nil:
 		sel = m.bitmap.Select(m.sel, key.I64[:b.N])
 	case m.list != nil:
-		m.found = vec.Resize(m.found, b.N)
 		sel = m.list.selectRows(m.sel, m.found, key, m.hashed)
 	default:
 		sel = m.Ranges[0].selectValues(m.sel, key)
@@ -186,18 +185,22 @@ func (m *matcher) missesWhole(key *vec.Vector) bool {
 
 // matchBloom leaves the ranges to skip pages and row groups: per row they would remove little more.
 func (m *matcher) matchBloom(keys []*vec.Vector) []uint32 {
-	sel := vec.Sequence(keys[0].N)
-	for i, key := range keys {
-		if key.Nulls != nil && !m.Ranges[i].Null {
-			sel = key.DropNulls(m.sel[:copy(m.sel, sel)])
-		}
-	}
-	tested := len(sel)
-	sel = m.bloom.Select(m.sel, sel, m.hashed)
+	sel := m.dropNulls(m.bloom.Select(m.sel, m.found, m.hashed), keys)
 	if m.hashes != nil {
+		tested := len(m.dropNulls(append(m.found[:0], vec.Sequence(keys[0].N)...), keys))
 		wrong := m.hashes.countAbsent(m.hashed, sel)
 		m.falsePositives.Add(int64(wrong))
 		m.absent.Add(int64(tested - len(sel) + wrong))
+	}
+	return sel
+}
+
+// dropNulls takes out of sel the rows with a NULL that matches nothing.
+func (m *matcher) dropNulls(sel []uint32, keys []*vec.Vector) []uint32 {
+	for i, key := range keys {
+		if !m.Ranges[i].Null {
+			sel = key.DropNulls(sel)
+		}
 	}
 	return sel
 }

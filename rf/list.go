@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"rfq/vec"
+	"rfq/vec/simd"
 )
 
 const (
@@ -49,7 +50,8 @@ func (s *sortedKeys) overlaps(lo, hi vec.Value) bool {
 type list struct {
 	keys  *sortedKeys
 	shift uint
-	slots [1 << listSlotBits]uint8 // a key's position plus one
+	slots [1 << listSlotBits]uint8       // a key's position plus one
+	taken [1 << listSlotBits / 64]uint64 // a bit for each slot
 }
 
 // newList returns nil if no run of hash bits tells the keys apart.
@@ -61,24 +63,30 @@ shifts:
 	for ; l.shift <= 64-listSlotBits; l.shift++ {
 		clear(l.slots[:])
 		for i, h := range hashes {
-			slot := &l.slots[h>>l.shift%(1<<listSlotBits)]
+			slot := &l.slots[l.slot(h)]
 			if *slot != 0 {
 				continue shifts
 			}
 			*slot = uint8(i + 1)
+		}
+		for _, h := range hashes {
+			l.taken[l.slot(h)/64] |= 1 << (l.slot(h) % 64)
 		}
 		return l
 	}
 	return nil
 }
 
+func (l *list) slot(h uint64) uint32 { return uint32(h>>(l.shift%64)) % (1 << listSlotBits) }
+
 // selectRows writes the rows of key that are in the list to sel; found is scratch space.
 func (l *list) selectRows(sel, found []uint32, key *vec.Vector, hashes []uint64) []uint32 {
-	n := 0
-	for i, h := range hashes {
-		slot := l.slots[h>>(l.shift%64)%(1<<listSlotBits)]
-		sel[n], found[n] = uint32(i), uint32(slot)-1
-		n += vec.Bit(slot != 0)
+	for i, h := range hashes[:len(found)] {
+		found[i] = l.slot(h)
 	}
-	return sel[:vec.KeepEqual(key, &l.keys.Vector, sel[:n], found[:n])]
+	sel = simd.SelectCodes(sel, found, l.taken[:])
+	for i, row := range sel {
+		found[i] = uint32(l.slots[found[row]]) - 1
+	}
+	return sel[:vec.KeepEqual(key, &l.keys.Vector, sel, found)]
 }

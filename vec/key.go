@@ -3,8 +3,6 @@ package vec
 import (
 	"math"
 	"runtime"
-
-	"github.com/zeebo/xxh3"
 )
 
 // KeyType returns the type of t's values in key form. In that form SQL's
@@ -84,64 +82,6 @@ func (k *Keys) Of(cols []*Vector) []*Vector {
 		k.cols[i] = col.Key(&k.scratch[i])
 	}
 	return k.cols
-}
-
-const nullWord = 0x6a09e667f3bcc909
-
-// HashWord folds one word into hash h. Every bit of the result depends on all of
-// both, and for one h, different words give different results.
-func HashWord(h, word uint64) uint64 {
-	x := h ^ word ^ 0x3c6ef372fe94f82b
-	x = (x ^ x>>32) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>29) * 0xd6e8feb86659fd93
-	return x ^ x>>32
-}
-
-// Hash fills hashes with a hash of each row of keys, which are in key form.
-// It may change between releases, so it is never stored.
-func Hash(hashes []uint64, keys []*Vector) {
-	clear(hashes)
-	for _, key := range keys {
-		if key.Nulls != nil {
-			hashNullable(hashes, key)
-			continue
-		}
-		switch key.Type.Physical() {
-		case I64:
-			for i, x := range key.I64[:len(hashes)] {
-				hashes[i] = HashWord(hashes[i], uint64(x))
-			}
-		case I128:
-			for i, x := range key.I128[:len(hashes)] {
-				hashes[i] = HashWord(hashes[i], wideWord(x))
-			}
-		default:
-			for i, s := range key.Str[:len(hashes)] {
-				hashes[i] = HashWord(hashes[i], xxh3.HashString(s))
-			}
-		}
-	}
-}
-
-func wideWord(x Int128) uint64 { return HashWord(0, uint64(x.Hi)) ^ x.Lo }
-
-func hashNullable(hashes []uint64, key *Vector) {
-	physical := key.Type.Physical()
-	for i, null := range key.Nulls[:len(hashes)] {
-		var word uint64
-		switch physical {
-		case I64:
-			word = uint64(key.I64[i])
-		case I128:
-			word = wideWord(key.I128[i])
-		default:
-			word = xxh3.HashString(key.Str[i])
-		}
-		if null {
-			word = nullWord
-		}
-		hashes[i] = HashWord(hashes[i], word)
-	}
 }
 
 // KeepEqual keeps the pairs (left[i], right[i]) for which that row of a equals

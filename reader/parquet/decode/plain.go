@@ -115,7 +115,9 @@ func (p *Plain) walk(first, n int) (lengthBits uint32, ok bool) {
 		offset += 4 + int(binary.LittleEndian.Uint32(data[offset:offset+4]))
 	}
 	p.offsets = vec.Resize(p.offsets, n+1)
-	for i, offsets := 0, p.offsets[:n]; i < len(offsets); i++ {
+	same, length := sameLengths(p.offsets[:n], data, offset)
+	offset, lengthBits = offset+same*(4+int(length)), length
+	for i, offsets := same, p.offsets[:n]; i < len(offsets); i++ {
 		if offset+4 > len(data) {
 			return 0, false
 		}
@@ -127,4 +129,17 @@ func (p *Plain) walk(first, n int) (lengthBits uint32, ok bool) {
 	p.offsets[n] = uint32(offset)
 	p.next, p.offset = first+n, offset
 	return lengthBits, offset <= len(data)
+}
+
+// sameLengths notes the offsets of the arrays from offset on while they are of one length, as keys
+// often are, and returns their number. Unlike in a walk, no step has to wait for the load before it.
+func sameLengths(offsets []uint32, data []byte, offset int) (n int, length uint32) {
+	if offset+4 > len(data) {
+		return 0, 0
+	}
+	length = binary.LittleEndian.Uint32(data[offset:])
+	for step := 4 + int(length); n < len(offsets) && offset+4 <= len(data) && binary.LittleEndian.Uint32(data[offset:offset+4]) == length; n++ {
+		offsets[n], offset = uint32(offset), offset+step
+	}
+	return n, length
 }
