@@ -1,6 +1,7 @@
 package rf
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -10,10 +11,9 @@ import (
 
 const (
 	// maxListKeys is the most keys that are tested exactly, or looked up in stored Bloom filters.
-	maxListKeys = 64
+	maxListKeys = 255
 	// maxSortedRows is the most build rows whose keys are kept in order, to skip the pages between them.
 	maxSortedRows = 2048
-	listSlotBits  = 12
 )
 
 // sortedKeys is the distinct keys of a small build side, ascending, in key form and none NULL.
@@ -50,18 +50,20 @@ func (s *sortedKeys) overlaps(lo, hi vec.Value) bool {
 type list struct {
 	keys  *sortedKeys
 	shift uint
-	slots [1 << listSlotBits]uint8       // a key's position plus one
-	taken [1 << listSlotBits / 64]uint64 // a bit for each slot
+	slots []uint8  // a key's position plus one; a power of two of them
+	taken []uint64 // a bit for each slot
 }
 
 // newList returns nil if no run of hash bits tells the keys apart.
 func newList(keys *sortedKeys) *list {
 	hashes := make([]uint64, keys.N)
 	vec.Hash(hashes, []*vec.Vector{&keys.Vector})
-	l := &list{keys: keys}
+	// With the square of their number in slots, a try has a fair chance, and few absent keys meet a taken one.
+	slotBits := min(max(2*bits.Len(uint(keys.N)), 12), 15)
+	l := &list{keys: keys, slots: make([]uint8, 1<<slotBits), taken: make([]uint64, 1<<slotBits/64)}
 shifts:
-	for ; l.shift <= 64-listSlotBits; l.shift++ {
-		clear(l.slots[:])
+	for ; l.shift <= uint(64-slotBits); l.shift++ {
+		clear(l.slots)
 		for i, h := range hashes {
 			slot := &l.slots[l.slot(h)]
 			if *slot != 0 {
@@ -77,14 +79,14 @@ shifts:
 	return nil
 }
 
-func (l *list) slot(h uint64) uint32 { return uint32(h>>(l.shift%64)) % (1 << listSlotBits) }
+func (l *list) slot(h uint64) uint32 { return uint32(h>>(l.shift%64)) & uint32(len(l.slots)-1) }
 
 // selectRows writes the rows of key that are in the list to sel; found is scratch space.
 func (l *list) selectRows(sel, found []uint32, key *vec.Vector, hashes []uint64) []uint32 {
 	for i, h := range hashes[:len(found)] {
 		found[i] = l.slot(h)
 	}
-	sel = simd.SelectCodes(sel, found, l.taken[:])
+	sel = simd.SelectCodes(sel, found, l.taken)
 	for i, row := range sel {
 		found[i] = uint32(l.slots[found[row]]) - 1
 	}
