@@ -2,6 +2,7 @@ package join
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"rfq/exec"
@@ -16,6 +17,8 @@ type Join struct {
 	spec     *Spec
 	counters *exec.Counters
 	workers  []builder
+	choosing sync.Once
+	codable  []int // chosen by the first batch
 	spilling atomic.Bool
 	disk     *partitions // of the build side, once spilling
 	table    *table      // after Finish, unless spilling
@@ -25,7 +28,20 @@ type Join struct {
 // builder is one worker's share of the build side.
 type builder struct {
 	rows   vec.Table
+	coders []*coder
+	batch  vec.Batch
 	memory *exec.Reservation
+}
+
+func (b *builder) append(rows *vec.Batch, codable []int) {
+	for _, col := range codable[len(b.coders):] {
+		b.coders = append(b.coders, &coder{col: col, texts: vec.NewColumn(rows.Cols[col].Type, 0)})
+	}
+	b.batch = vec.Batch{Cols: append(b.batch.Cols[:0], rows.Cols...), N: rows.N}
+	for _, c := range b.coders {
+		b.batch.Cols[c.col] = c.number(rows.Cols[c.col])
+	}
+	b.rows.Append(&b.batch)
 }
 
 // indexBytesPerRow allows for an index, and for a column's second copy while it is gathered.
@@ -45,6 +61,9 @@ func New(ctx *exec.Context, spec *Spec, counters *exec.Counters) *Join {
 // side leaves half of the budget to the operators that its probe feeds.
 func (b *builder) fits(ctx *exec.Context, sharers int) bool {
 	bytes := b.rows.Bytes() + indexBytesPerRow*int64(b.rows.Rows)
+	for _, c := range b.coders {
+		bytes += c.texts.Bytes()
+	}
 	return b.memory.Resize(bytes) && bytes <= ctx.Memory.Limit/2/int64(sharers)
 }
 
@@ -53,7 +72,8 @@ func (j *Join) NewStream(w *exec.Worker) exec.Stream {
 	own := &j.workers[w.ID]
 	return exec.StreamFunc(func(b *vec.Batch) error {
 		if !j.spilling.Load() {
-			if own.rows.Append(b); own.fits(j.ctx, j.ctx.Threads) {
+			j.choosing.Do(func() { j.codable = j.spec.codableColumns(b) })
+			if own.append(b, j.codable); own.fits(j.ctx, j.ctx.Threads) {
 				return nil
 			}
 			j.spilling.Store(true)
@@ -68,15 +88,14 @@ func (j *Join) NewStream(w *exec.Worker) exec.Stream {
 
 // evict moves a worker's rows to disk.
 func (j *Join) evict(worker int) error {
-	own := &j.workers[worker]
-	for i, chunk := range own.rows.Chunks {
+	chunks := takeChunks(j.workers[worker:worker+1], false)
+	for i, chunk := range chunks {
 		if err := j.disk.add(worker, chunk); err != nil {
 			return err
 		}
-		own.rows.Chunks[i] = nil
+		chunks[i] = nil
 	}
-	own.rows = vec.Table{}
-	own.memory.Release()
+	j.workers[worker].memory.Release()
 	return nil
 }
 
@@ -89,20 +108,16 @@ func (j *Join) Finish() (err error) {
 		j.rows = j.disk.rows()
 		return err
 	}
-	var chunks []*vec.Batch
-	for i := range j.workers {
-		own := &j.workers[i].rows
-		chunks, j.rows = append(chunks, own.Chunks...), j.rows+own.Rows
-		*own = vec.Table{}
+	if j.table, err = newTable(j.ctx, j.spec, takeChunks(j.workers, j.spec.padsBuild())); err == nil {
+		j.rows = j.table.rows
 	}
-	j.table, err = newTable(j.ctx, j.spec, chunks)
 	return err
 }
 
 // Close implements exec.Sink.
 func (j *Join) Close() {
 	for i := range j.workers {
-		j.workers[i].rows = vec.Table{}
+		j.workers[i].rows, j.workers[i].coders = vec.Table{}, nil
 		j.workers[i].memory.Release()
 	}
 	j.table = nil

@@ -80,7 +80,7 @@ func (p someThirds) Match(b *vec.Batch) (rows []uint32, _ error) {
 	return rows, nil
 }
 
-// resultRow is up to two row numbers or marks, with absent for NULL.
+// resultRow is up to two row numbers, marks or lengths of text, with absent for NULL.
 type resultRow [2]int64
 
 const absent = -1
@@ -143,7 +143,7 @@ func (t *tally) NewStream(*exec.Worker) exec.Stream {
 			var r resultRow
 			for i, col := range b.Cols {
 				v := col.Value(row)
-				if r[i] = v.I64 + int64(vec.Bit(v.Bool)); v.Null {
+				if r[i] = v.I64 + int64(vec.Bit(v.Bool)+len(v.Str)); v.Null {
 					r[i] = absent
 				}
 			}
@@ -167,6 +167,29 @@ func (o watched) NewStream(w *exec.Worker, next exec.Stream) exec.Stream {
 	return stream
 }
 
+func runJoin(t *testing.T, ctx *exec.Context, spec *Spec, build exec.Source, probe *vec.Batch) (*Join, *tally, error) {
+	t.Helper()
+	counters, got := new(exec.Counters), &tally{rows: map[resultRow]int{}}
+	run := func(source exec.Source, sink exec.Sink, stages ...exec.Stage) error {
+		if err := (&exec.Pipeline{Source: source, Counters: counters, Stages: stages}).Run(ctx, sink, counters); err != nil {
+			return err
+		}
+		return sink.Finish()
+	}
+	j := New(ctx, spec, counters)
+	if err := run(build, j); err != nil {
+		t.Fatal(err)
+	}
+	err := j.Probe(Flow{
+		Through: func(op exec.Operator) error {
+			return run(exec.Batches(ctx, probe), got, exec.Stage{Operator: watched{op, got}, Counters: counters})
+		},
+		Into: func(sink exec.Sink) error { return run(exec.Batches(ctx, probe), sink) },
+		From: func(source exec.Source) error { return run(source, got) },
+	})
+	return j, got, err
+}
+
 type joinCase struct {
 	kind                      plan.JoinKind
 	probe, build              testSide
@@ -188,25 +211,8 @@ func (c joinCase) check(t *testing.T) (path string) {
 	if c.residual {
 		spec.Residual = &Condition{someThirds{}, number, number}
 	}
-	counters, got := new(exec.Counters), &tally{rows: map[resultRow]int{}}
-	run := func(source exec.Source, sink exec.Sink, stages ...exec.Stage) error {
-		if err := (&exec.Pipeline{Source: source, Counters: counters, Stages: stages}).Run(ctx, sink, counters); err != nil {
-			return err
-		}
-		return sink.Finish()
-	}
-	j := New(ctx, spec, counters)
+	j, got, err := runJoin(t, ctx, spec, exec.Batches(ctx, build), probe)
 	defer j.Close()
-	if err := run(exec.Batches(ctx, build), j); err != nil {
-		t.Fatal(err)
-	}
-	err := j.Probe(Flow{
-		Through: func(op exec.Operator) error {
-			return run(exec.Batches(ctx, probe), got, exec.Stage{Operator: watched{op, got}, Counters: counters})
-		},
-		Into: func(sink exec.Sink) error { return run(exec.Batches(ctx, probe), sink) },
-		From: func(source exec.Source) error { return run(source, got) },
-	})
 	if path = "spilled"; j.table != nil {
 		path = fmt.Sprintf("%T", j.table.index)
 	}

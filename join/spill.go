@@ -208,8 +208,6 @@ func (j *Join) loadPiece(blocks []exec.Block) (*table, []exec.Block, error) {
 		own.rows.Append(b)
 		room = own.fits(j.ctx, 1)
 	}
-	chunks := own.rows.Chunks
-	own.rows = vec.Table{}
-	piece, err := newTable(j.ctx, j.spec, chunks)
+	piece, err := newTable(j.ctx, j.spec, takeChunks(j.workers[:1], false))
 	return piece, blocks, err
 }

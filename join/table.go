@@ -17,6 +17,7 @@ type table struct {
 	spec    *Spec
 	rows    int
 	columns []*vec.Dictionary // whole; a join that pads has a NULL after the last row
+	codes   [][]uint32        // by column: nil, or the entry of each row and of the padding, if columns has only its different texts
 
 	lookup []Key         // what the index is asked by
 	keys   []*vec.Vector // their build columns, in key form
@@ -44,7 +45,7 @@ var errTooManyRows = errors.New("a join's build side has over 4 billion rows in 
 
 // newTable gathers chunks, which it empties, and indexes them.
 func newTable(ctx *exec.Context, spec *Spec, chunks []*vec.Batch) (*table, error) {
-	t := &table{spec: spec, columns: make([]*vec.Dictionary, len(spec.BuildTypes))}
+	t := &table{spec: spec, columns: make([]*vec.Dictionary, len(spec.BuildTypes)), codes: make([][]uint32, len(spec.BuildTypes))}
 	for _, chunk := range chunks {
 		t.rows += chunk.N
 	}
@@ -52,16 +53,7 @@ func newTable(ctx *exec.Context, spec *Spec, chunks []*vec.Batch) (*table, error
 		return nil, errTooManyRows
 	}
 	err := ctx.ParallelIf(t.rows > hashChunkRows, len(t.columns), func(_, col int) error {
-		whole := vec.Concat(spec.BuildTypes[col], chunks, col, vec.Bit(spec.padsBuild()))
-		for _, chunk := range chunks {
-			chunk.Cols[col] = nil
-		}
-		if spec.padsBuild() {
-			var null vec.Vector
-			null.Fill(vec.NullValue(whole.Type), 1)
-			whole.Append(&null)
-		}
-		t.columns[col] = vec.NewDictionary(&whole.Vector)
+		t.gather(chunks, col)
 		return nil
 	})
 	if err != nil {
@@ -73,11 +65,36 @@ func newTable(ctx *exec.Context, spec *Spec, chunks []*vec.Batch) (*table, error
 	return t, t.buildIndex(ctx)
 }
 
+// gather makes one of the chunks' columns whole.
+func (t *table) gather(chunks []*vec.Batch, col int) {
+	if len(chunks) > 0 && chunks[0].Cols[col].Form == vec.Coded {
+		dict, codes := chunks[0].Cols[col].Dict, make([]uint32, 0, t.rows+1)
+		for _, chunk := range chunks {
+			codes = append(codes, chunk.Cols[col].Codes...)
+		}
+		t.columns[col], t.codes[col] = dict, append(codes, uint32(dict.Values.N-1))
+	} else {
+		whole := vec.Concat(t.spec.BuildTypes[col], chunks, col, vec.Bit(t.spec.padsBuild()))
+		if t.spec.padsBuild() {
+			appendNull(whole)
+		}
+		t.columns[col] = vec.NewDictionary(&whole.Vector)
+	}
+	for _, chunk := range chunks {
+		chunk.Cols[col] = nil
+	}
+}
+
 // view returns some columns without the padding.
 func (t *table) view(cols []int) *vec.Batch {
 	b := &vec.Batch{N: t.rows}
 	for _, col := range cols {
-		v := t.columns[col].Values.Slice(0, t.rows)
+		var v vec.Vector
+		if t.codes[col] == nil {
+			v = t.columns[col].Values.Slice(0, t.rows)
+		} else {
+			v.Gather(t.columns[col].Values, t.codes[col][:t.rows])
+		}
 		if !vec.AnyTrue(v.Nulls) {
 			v.Nulls = nil
 		}
@@ -208,6 +225,11 @@ func (t *table) indexHashes(ctx *exec.Context, keys []*vec.Vector, rows []uint32
 func (t *table) column(col int, rows []uint32, out *vec.Vector, view *vec.Vector) *vec.Vector {
 	const largeTable = 1 << 18 // too large for anyone to work per dictionary entry
 	dict := t.columns[col]
+	if codes := t.codes[col]; codes != nil {
+		out.ResetCoded(dict, len(rows))
+		vec.Take(out.Codes, codes, rows)
+		return out
+	}
 	if t.rows > largeTable && dict.Values.Type.Physical() != vec.Str {
 		out.Gather(dict.Values, rows)
 		return out
