@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"rfq/exec"
 	"rfq/plan"
 	"rfq/vec"
 )
@@ -28,6 +30,7 @@ var keyShapes = []struct {
 	{"text", "hashIndex", func(n int64) []vec.Value {
 		return []vec.Value{{Type: vec.Varchar.Type(), Str: strings.Repeat("é", int(n%11)) + fmt.Sprint(n)}}
 	}},
+	{"text of one length", "hashIndex", func(n int64) []vec.Value { return []vec.Value{vec.TextValue(fmt.Sprintf("key-%013d", n))} }},
 	{"floats", "hashIndex", func(n int64) []vec.Value {
 		odd := []float64{0, math.Copysign(0, -1), math.NaN(), math.Copysign(math.NaN(), -1), math.Inf(1), math.Inf(-1)}
 		return []vec.Value{{Type: vec.Double.Type(), F64: append(odd, float64(n)/4)[min(n, 6)]}}
@@ -88,6 +91,28 @@ func TestSpill(t *testing.T) {
 			if path != "spilled" {
 				t.Errorf("%v join on %s keys did not spill", kind, shape.name)
 			}
+		}
+	}
+}
+
+func TestFixedTextsCompareEveryByte(t *testing.T) {
+	ctx := &exec.Context{Context: t.Context(), Threads: 2, Memory: &exec.Budget{Limit: 1 << 30}}
+	for length := wordBytes; length <= 33; length++ {
+		var key vec.Vector
+		text := strings.Repeat("a", length)
+		key.Fill(vec.TextValue(text), hashChunkRows)
+		fixed, err := newFixedTexts(ctx, []*vec.Vector{&key}, vec.Sequence(key.N))
+		if fixed == nil || err != nil {
+			t.Fatalf("texts of %d bytes are not copied: %v", length, err)
+		}
+		others := []string{text[1:], text + "a"}
+		for at := range length {
+			others = append(others, text[:at]+"b"+text[at+1:])
+		}
+		others = append(others, text)
+		left, right := slices.Clone(vec.Sequence(len(others))), slices.Repeat([]uint32{hashChunkRows - 1}, len(others))
+		if n := fixed.keepEqual(others, left, right); n != 1 || int(left[0]) != len(others)-1 {
+			t.Errorf("of texts like %q, %d are equal to it, the first being %q", text, n, others[left[0]])
 		}
 	}
 }

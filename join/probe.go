@@ -122,11 +122,11 @@ func (p *prober) lookUp(keys []*vec.Vector) {
 	switch {
 	case p.verify != verifyFirstOfRun:
 	case p.single:
-		c.resize(keepEqual(p.probeKeys, p.keys, c.probe, c.from))
+		c.resize(p.keepEqual(c.probe, c.from))
 	default:
 		p.left, p.right = append(p.left[:0], c.probe...), vec.Resize(p.right, len(c.probe))
 		vec.Take(p.right, p.order, c.from)
-		if equal := p.left[:keepEqual(p.probeKeys, p.keys, p.left, p.right)]; len(equal) < len(c.probe) {
+		if equal := p.left[:p.keepEqual(p.left, p.right)]; len(equal) < len(c.probe) {
 			for i, row := range equal {
 				at, _ := slices.BinarySearch(c.probe, row)
 				equal[i] = uint32(at)
@@ -134,6 +134,14 @@ func (p *prober) lookUp(keys []*vec.Vector) {
 			c.keep(equal)
 		}
 	}
+}
+
+// keepEqual keeps the pairs whose keys are equal, and returns their number.
+func (p *prober) keepEqual(left, right []uint32) int {
+	if p.fixed != nil {
+		return p.fixed.keepEqual(p.probeKeys[0].Str, left, right)
+	}
+	return keepEqual(p.probeKeys, p.keys, left, right)
 }
 
 // keyedRows returns the probe rows that have no NULL which rules out a match.
@@ -156,7 +164,7 @@ func (p *prober) keyedRows() []uint32 {
 func (p *prober) sift(b *vec.Batch, t *test, left, right []uint32) error {
 	n := len(left)
 	if p.verify == verifyAll && t == &p.residual {
-		n = keepEqual(p.probeKeys, p.keys, left, right)
+		n = p.keepEqual(left, right)
 	}
 	if t.Condition != nil && n > 0 {
 		keep, err := t.matcher.Match(t.input.of(b, t.Probe, left[:n], p.table, t.Build, right[:n]))

@@ -21,6 +21,7 @@ type table struct {
 
 	lookup []Key         // what the index is asked by
 	keys   []*vec.Vector // their build columns, in key form
+	fixed  *fixedTexts   // the same, if they suit
 	index  index         // nil if there is no key
 	order  []uint32      // the rows that the index's runs refer to
 	set    *rf.Bitmap    // of an integer key, if it has one
@@ -155,6 +156,9 @@ func (t *table) indexEqualities(ctx *exec.Context, rows []uint32) error {
 		}
 	}
 	x, err := t.indexHashes(ctx, t.keys, rows)
+	if err == nil && !t.lookup[0].NullSafe {
+		t.fixed, err = newFixedTexts(ctx, t.keys, rows)
+	}
 	if t.verify = verifyFirstOfRun; err != nil || t.unique {
 		return err
 	}
