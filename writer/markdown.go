@@ -32,10 +32,16 @@ func openMarkdown(r *result) (exec.Sink, error) {
 	return newTextSink(r, s, f)
 }
 
-var markdownSpecial = simd.NewByteSet(func(c byte) bool { return strings.IndexByte("\\`*_[]<>|&~$\n", c) >= 0 })
+var (
+	markdownSpecial = simd.NewByteSet(func(c byte) bool { return strings.IndexByte("\\`*_[]<>|&~$\n", c) >= 0 })
+	markdownUnusual = simd.NewByteSet(func(c byte) bool { return markdownSpecial.Has(c) || c < ' ' || c > '~' })
+)
 
 // appendMarkdown escapes what could end a cell, or start emphasis, code, a link, an entity, a formula or HTML.
 func appendMarkdown(dst []byte, text string) []byte {
+	if !markdownUnusual.AnyIn(text) {
+		return append(dst, text...)
+	}
 	if !markdownSpecial.AnyIn(text) {
 		return vec.AppendPrintable(dst, text)
 	}

@@ -127,7 +127,7 @@ func (f *columnFormatter) format(v *vec.Vector, n int, out *cells) (size int) {
 func (f *columnFormatter) spell(v *vec.Vector, n int, out *cells) {
 	text, bounds := out.text[:0], vec.Resize(out.bounds, n+1)
 	bounds[0] = 0
-	how, scale := f.spellingOf(v), int(v.Type.Scale)
+	how, scale, floatBits := f.spellingOf(v), int(v.Type.Scale), 64>>vec.Bit(v.Type.Kind == vec.Float)
 	for row := range n {
 		text = appendShort(text, f.before)
 		switch {
@@ -139,7 +139,9 @@ func (f *columnFormatter) spell(v *vec.Vector, n int, out *cells) {
 			text = f.style.escape(text, v.Str[row])
 		case how == asDate:
 			text = vec.AppendDate(text, v.I64[row])
-		case how == asBare, how == asFinite && math.Abs(v.F64[row]) <= math.MaxFloat64:
+		case how == asFloat && (!f.style.quoteNonFinite || math.Abs(v.F64[row]) <= math.MaxFloat64):
+			text = vec.AppendFloat(text, v.F64[row], floatBits)
+		case how == asBare:
 			text = vec.AppendText(text, v, row)
 		default:
 			f.unescaped = vec.AppendText(f.unescaped[:0], v, row)
@@ -159,7 +161,7 @@ const (
 	asText
 	asDate
 	asBare
-	asFinite // bare if it is
+	asFloat
 	asEscaped
 )
 
@@ -169,8 +171,8 @@ func (f *columnFormatter) spellingOf(v *vec.Vector) spelling {
 		return asText
 	case !f.bare:
 		return asEscaped
-	case t.IsFloat() && f.style.quoteNonFinite:
-		return asFinite
+	case t.IsFloat():
+		return asFloat
 	case t.IsNumber() && v.Stored() == vec.I64:
 		return asDecimal
 	case t.Kind == vec.Date:
