@@ -118,6 +118,9 @@ func (r *limbReader) textLimb(limb []uint64, texts []string, rows []uint32) (las
 		rankLimb(limb, texts, rows)
 		return true
 	}
+	if r.step == 0 {
+		vec.Touch(texts, rows)
+	}
 	longest := 0
 	for i, row := range rows {
 		text := vec.AsBytes(texts[row])
