@@ -11,6 +11,7 @@
 package bind
 
 import (
+	"maps"
 	"slices"
 
 	"rfq/expr"
@@ -72,6 +73,9 @@ func Query(q *sql.Query, env *Env) (*plan.Query, error) {
 		spellings: map[*expr.Expr]*sql.Column{},
 	}
 	result, err := b.outermost().query(q, true)
+	if err == nil && b.foldedByType && env.Confirm != nil {
+		err = b.confirmAll()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +102,28 @@ type binder struct {
 	openViews []*sql.CreateView           // being bound
 	openCTEs  []string                    // being bound
 	notes     []string
+	// foldedByType says that a constant, such as typeof(x), rests on a column's type.
+	foldedByType bool
 	extent
+}
+
+// confirmAll makes final the type of every file column in use, since any may have led to the type of another.
+func (b *binder) confirmAll() error {
+	var tables []*reader.Table
+	fields := map[*reader.Table][]int{}
+	for _, id := range slices.Sorted(maps.Keys(b.origins)) {
+		o := b.origins[id]
+		if fields[o.table] == nil {
+			tables = append(tables, o.table)
+		}
+		fields[o.table] = append(fields[o.table], o.field)
+	}
+	for _, table := range tables {
+		if err := b.env.Confirm(table, slices.Compact(slices.Sorted(slices.Values(fields[table])))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *binder) note(text string) {

@@ -7,6 +7,9 @@ import (
 
 func (s *scope) call(call *sql.Call) (*expr.Expr, error) {
 	name := call.Name
+	if s.block != nil && (call.Over != nil || expr.IsAggregate(name) || name == "grouping" || name == "grouping_id") {
+		s.block.callUses++
+	}
 	switch {
 	case call.Named != nil:
 		return nil, sql.Errorf(call.Named[0].Name.Pos, "%s takes no named arguments", name)

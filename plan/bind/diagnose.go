@@ -3,6 +3,7 @@ package bind
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,9 @@ func (b *binder) confirmEmpty(operands ...*expr.Expr) error {
 func (s *scope) typed(pos int, result *expr.Expr, err error, args ...*expr.Expr) (*expr.Expr, error) {
 	if err != nil {
 		return nil, s.typeError(pos, err, args...)
+	}
+	if result.Op == expr.OpConst && slices.ContainsFunc(args, func(arg *expr.Expr) bool { return !isConstant(arg) }) {
+		s.foldedByType = true
 	}
 	if err := s.checkAmbiguous(pos, result); err != nil {
 		return nil, err

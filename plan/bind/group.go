@@ -104,7 +104,7 @@ func (s *scope) groupByAll() {
 		maps.Copy(computed, setOf(window.Columns))
 	}
 	for _, it := range s.block.items {
-		if uses := s.reach(it.value); s.owned.hasAny(uses) && !computed.hasAny(uses) {
+		if uses := s.reach(it.value); (it.perRow || s.owned.hasAny(uses)) && !computed.hasAny(uses) {
 			s.groupByItem(it, it.value)
 			it.value = it.key
 		}

@@ -105,6 +105,9 @@ func (s *scope) read(c *column, spelling *sql.Column) *expr.Expr {
 		s.owned = idSet{}
 	}
 	s.reads++
+	if s.block != nil {
+		s.block.columnUses++
+	}
 	for _, id := range expr.Columns(value) {
 		s.owned[id] = true
 	}

@@ -20,6 +20,8 @@ type block struct {
 	grouped     bool
 	windows     []*plan.Window
 	windowCalls []byColumn // of each window
+	// Counts of what has been bound, whether or not it was then folded away.
+	columnUses, callUses int
 }
 
 // item is one column of a select list.
@@ -32,6 +34,7 @@ type item struct {
 	value    *expr.Expr // once bound
 	key      *expr.Expr // the group key's column, if GROUP BY names the item
 	hidden   bool
+	perRow   bool // as written, it has a column but no aggregate or window
 }
 
 func newBlock(items []*item) *block {
@@ -141,9 +144,11 @@ func (s *scope) bindClauses(sel *sql.Select, orderBy []sql.OrderItem) (c *clause
 	}
 	s.clause = clause{name: "the select list", aggregates: true, windows: true}
 	for _, it := range s.block.items {
+		columns, calls := s.block.columnUses, s.block.callUses
 		if it.value, err = s.itemValue(it); err != nil {
 			return nil, err
 		}
+		it.perRow = s.block.columnUses > columns && s.block.callUses == calls
 		if !it.aliased {
 			s.noteQuotedName(it.syntax)
 		}
