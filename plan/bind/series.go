@@ -85,25 +85,83 @@ func (s *scope) computedSeries(f *sql.TableFunc, id expr.ColumnID, args []*expr.
 	fresh := func() []expr.ColumnID {
 		return []expr.ColumnID{s.CopyColumn(id), s.columnFor("stop", args[1]), s.columnFor("step", args[2])}
 	}
-	within := func(input plan.Node, row []*expr.Expr) plan.Arm {
-		up, down := expr.OpLt, expr.OpGt
-		if f.Name == "generate_series" {
-			up, down = expr.OpLe, expr.OpGe
-		}
-		zero := expr.Const(vec.Value{Type: row[2].Type})
-		condition := expr.Or(
-			expr.And(expr.Test(expr.OpGt, row[2], zero), expr.Test(up, row[0], row[1])),
-			expr.And(expr.Test(expr.OpLt, row[2], zero), expr.Test(down, row[0], row[1])))
-		return plan.Arm{Input: s.filter(input, condition), Exprs: row}
-	}
 	work := &plan.Shared{Name: f.Name, Columns: fresh()}
 	previous := &plan.SharedScan{Shared: work, Fields: []int{0, 1, 2}, Columns: fresh()}
 	row := s.Refs(previous.Columns)
-	var err error
-	if row[0], err = s.apply(f.Pos, "+", row[0], row[2]); err != nil {
+	next, err := s.apply(f.Pos, "+", row[0], row[2])
+	if err != nil {
+		return nil, err
+	}
+	starts, err := seriesStarts(f, args[0], args[1], args[2])
+	if err != nil {
+		return nil, err
+	}
+	continues, err := seriesContinues(f, row[0], row[1], row[2])
+	if err != nil {
 		return nil, err
 	}
 	columns := fresh()
 	columns[0] = id
-	return &plan.Recursive{Anchor: within(oneRow(), args), Step: within(previous, row), Work: work, Columns: columns}, nil
+	return &plan.Recursive{
+		Anchor: plan.Arm{Input: s.filter(oneRow(), starts), Exprs: args},
+		Step:   plan.Arm{Input: s.filter(previous, continues), Exprs: []*expr.Expr{next, row[1], row[2]}},
+		Work:   work, Columns: columns,
+	}, nil
+}
+
+// seriesStarts tests whether a series has a first value.
+func seriesStarts(f *sql.TableFunc, start, stop, step *expr.Expr) (*expr.Expr, error) {
+	stands := expr.And(expr.Test(expr.OpEq, step, zeroOf(step)), not(isNull(start)), not(isNull(stop)))
+	return failingIf(stands, "the step of "+f.Name+" cannot be zero", seriesHolds(f, start, stop, step))
+}
+
+// seriesContinues tests whether a series has a value after this one.
+func seriesContinues(f *sql.TableFunc, value, stop, step *expr.Expr) (*expr.Expr, error) {
+	if value.Type.Kind == vec.BigInt {
+		// The value past the last may be past BIGINT.
+		wide, err := each([]*expr.Expr{value, stop}, func(e *expr.Expr) (*expr.Expr, error) { return expr.Cast(e, vec.HugeInt.Type()) })
+		if err != nil {
+			return nil, err
+		}
+		next, err := expr.Call("+", wide[0], step)
+		if err != nil {
+			return nil, err
+		}
+		return seriesHolds(f, next, wide[1], step), nil
+	}
+	next, err := expr.Call("+", value, step)
+	if err != nil {
+		return nil, err
+	}
+	equals := func(micros int64) *expr.Expr {
+		return expr.Test(expr.OpEq, stop, expr.Const(vec.Value{Type: stop.Type, I64: micros}))
+	}
+	endless := expr.Or(equals(vec.InfiniteTimestamp), equals(-vec.InfiniteTimestamp), not(isBefore(expr.OpLt, value, next, step)))
+	return failingIf(endless, "the series would never end; give it finite bounds, and its step's months and days one sign", seriesHolds(f, next, stop, step))
+}
+
+// seriesHolds tests whether value has not passed the series' end.
+func seriesHolds(f *sql.TableFunc, value, stop, step *expr.Expr) *expr.Expr {
+	if f.Name == "generate_series" {
+		return isBefore(expr.OpLe, value, stop, step)
+	}
+	return isBefore(expr.OpLt, value, stop, step)
+}
+
+// isBefore compares a with b by less, which is < or <=, in the direction of step.
+func isBefore(less expr.Op, a, b, step *expr.Expr) *expr.Expr {
+	return expr.Or(
+		expr.And(expr.Test(expr.OpGt, step, zeroOf(step)), expr.Test(less, a, b)),
+		expr.And(expr.Test(expr.OpLt, step, zeroOf(step)), expr.Test(less, b, a)))
+}
+
+func zeroOf(e *expr.Expr) *expr.Expr { return expr.Const(vec.Value{Type: e.Type}) }
+
+// failingIf returns value, or stops the query with message in a row that has the fault.
+func failingIf(fault *expr.Expr, message string, value *expr.Expr) (*expr.Expr, error) {
+	failure, err := expr.Call("error", text(message))
+	if err != nil {
+		return nil, err
+	}
+	return expr.Case([]*expr.Expr{fault, failure, value})
 }
