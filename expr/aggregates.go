@@ -178,7 +178,7 @@ func bindQuantile(args []*Expr) (*Expr, error) {
 }
 
 func bindStringAgg(args []*Expr) (*Expr, error) {
-	call, err := returns(vec.Varchar, vec.Varchar, vec.Varchar)(args)
+	call, err := printingBlobs(returns(vec.Varchar, vec.Varchar, vec.Varchar))(args)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func operators() []Function {
 		},
 		{
 			Name: "||", Signature: "a || b", Doc: "Joins two values as text, or gives NULL if either is NULL.",
-			bind: either(bindBlobs, returns(vec.Varchar, vec.Varchar, vec.Varchar)), kernel: stateless(kernel.Concat), cost: 15,
+			bind: either(bindBlobs, exactly(2, ofTexts(2))), kernel: stateless(kernel.Concat), cost: 15,
 		},
 		like("like", "text LIKE pattern [ESCAPE character]", "Whether the text fits a pattern, in which % is any text and _ any one character."),
 		like("ilike", "text ILIKE pattern [ESCAPE character]", "LIKE in any letter case."),

@@ -79,8 +79,8 @@ func textFunctions() []Function {
 			})),
 		},
 		{
-			Name: "repeat", Signature: "repeat(text, n)", Doc: "The text n times.",
-			bind: returns(text, text, integer), kernel: textKernel(appendRepeated), mayFail: always, cost: 30,
+			Name: "repeat", Signature: "repeat(text, n)", Doc: "The text or BLOB n times.",
+			bind: exactly(2, bindRepeat), kernel: textKernel(appendRepeated), mayFail: always, cost: 30,
 		},
 		{
 			Name: "ascii", Signature: "ascii(text)", Doc: "The code point of the first character, or 0.",
@@ -124,9 +124,16 @@ const spaces = " \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2
 
 // ofTexts binds a function of any number of texts.
 func ofTexts(atLeast int) binder {
-	return func(args []*Expr) (*Expr, error) {
+	return printingBlobs(func(args []*Expr) (*Expr, error) {
 		return returns(vec.Varchar, slices.Repeat([]vec.Kind{vec.Varchar}, max(len(args), atLeast))...)(args)
+	})
+}
+
+func bindRepeat(args []*Expr) (*Expr, error) {
+	if args[0].Type.Kind == vec.Blob {
+		return returns(vec.Blob, vec.Blob, vec.BigInt)(args)
 	}
+	return returns(vec.Varchar, vec.Varchar, vec.BigInt)(args)
 }
 
 // ofBytes binds a function of the bytes of a text or BLOB.

@@ -13,6 +13,23 @@ type binder func(args []*Expr) (*Expr, error)
 // errMismatch is a binder's way to say that the operands' number or types are wrong.
 var errMismatch = errors.New("operands do not fit")
 
+var errBlobAsText = errors.New("a BLOB is used as text; decode(x) reads it as UTF-8, CAST spells it with escapes, and octet_length(x) counts its bytes")
+
+// printingBlobs lets a function that joins values of any type as text take BLOBs, as they print.
+func printingBlobs(bind binder) binder {
+	return func(args []*Expr) (_ *Expr, err error) {
+		for i, arg := range args {
+			if arg.Type.Kind != vec.Blob {
+				continue
+			}
+			if args[i], err = Cast(arg, vec.Varchar.Type()); err != nil {
+				return nil, err
+			}
+		}
+		return bind(args)
+	}
+}
+
 // returns binds a function with fixed parameter types.
 func returns(result vec.Kind, params ...vec.Kind) binder {
 	return func(args []*Expr) (*Expr, error) {
@@ -77,6 +94,8 @@ func pass(arg *Expr, param vec.Kind) (*Expr, error) {
 	switch {
 	case from == to, param == vec.BigInt && from.IsInteger() && from.Physical() == vec.I64:
 		return arg, nil
+	case from.Kind == vec.Blob && param == vec.Varchar:
+		return nil, errBlobAsText
 	case from.Kind == vec.Null, arg.isLiteral(), param == vec.Varchar:
 		fits = true
 	case from.Kind == vec.Varchar && (to.IsNumber() || isTemporal(to)):
