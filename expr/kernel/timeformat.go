@@ -96,8 +96,19 @@ func (f TimeFormat) Parser(lenient bool) Func {
 	// timefmt carries 30 February over into March. Reading the day as the seconds shows it as written.
 	layout, dayAsSeconds := f.layout(), f.layout("%d", "%S", "%e", "%S", "%S", "%M")
 	hasDay, hasDayOfYear := f.Has('d') || f.Has('e'), f.Has('j')
+	// It takes 12 for midnight even without AM, and 13 AM for one o'clock.
+	twelveIsNoon, hourMayPassTwelve := f.Has('I') && !f.Has('p') && !f.Has('H'), f.Has('H') && f.Has('p')
+	hourAsSeconds := f.layout("%H", "%S", "%S", "%M")
 	parse := func(text string) (time.Time, bool) {
 		t, err := timefmt.Parse(text, layout)
+		if twelveIsNoon && t.Hour() == 0 {
+			t = t.Add(12 * time.Hour)
+		}
+		if hourMayPassTwelve {
+			if written, err := timefmt.Parse(text, hourAsSeconds); err != nil || written.Second() > 12 {
+				return t, false
+			}
+		}
 		if err == nil && hasDay && t.Day() <= 3 {
 			written, err := timefmt.Parse(text, dayAsSeconds)
 			return t, err == nil && written.Second() == t.Day()

@@ -174,6 +174,10 @@ func scanFormatted(text, format string) (m vec.Moment, ok bool) {
 	if err != nil || t.Day() <= 3 && figures(timefmt.Format(t, format)) != figures(text) {
 		return m, false
 	}
+	// It takes 12 for midnight even without AM.
+	if t.Hour() == 0 && directiveIn(format, "Il") >= 0 && directiveIn(format, "pP") < 0 {
+		t = t.Add(12 * time.Hour)
+	}
 	// It also lets %Y read 24 as the year 24.
 	if t.Year() < 1000 && directiveIn(format, "YF") >= 0 && !strings.Contains(text, t.Format("2006")) {
 		return m, false

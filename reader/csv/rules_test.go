@@ -162,6 +162,10 @@ func TestLayouts(t *testing.T) {
 			file: "a\n2/3/31 10 +0200\n", options: given{"types": "timestamp", "timestampformat": "%d/%m/%y %H %z"},
 			want: "a TIMESTAMP\n2031-03-02 08:00:00",
 		},
+		"twelve without AM": {
+			file: "a\n2031-03-02 12:30\n", options: given{"timestampformat": "%Y-%m-%d %I:%M"},
+			want: "a TIMESTAMP\n2031-03-02 12:30:00",
+		},
 		"declared far dates": {file: "a\n0044-03-15 (BC)\ninfinity\n", options: given{"types": "date"}, want: "a DATE\n0044-03-15 (BC)\ninfinity"},
 	} {
 		for _, s := range setups {
