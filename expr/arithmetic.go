@@ -111,6 +111,14 @@ func bindShift(args []*Expr) (*Expr, error) {
 	return nil, errMismatch
 }
 
+// Shift applies + or - as Call does, except that a TIMESTAMP_NS moved by an interval keeps its nanoseconds.
+func Shift(operator string, x, distance *Expr) (*Expr, error) {
+	if x.Type.Kind == vec.TimestampNS && distance.Type.Kind == vec.Interval {
+		return called(x.Type, x, distance).named(operator), nil
+	}
+	return Call(operator, x, distance)
+}
+
 // atLeast64Bits returns the type in which arithmetic on t is done.
 func atLeast64Bits(t vec.Type) vec.Type {
 	switch {

@@ -55,6 +55,8 @@ func CommonType(a, b vec.Type) (vec.Type, bool) {
 		return vec.HugeInt.Type(), true
 	case isExact(a) && isExact(b):
 		return decimalType(max(kernel.WholeDigits(a), kernel.WholeDigits(b)), int(max(a.Scale, b.Scale))), true
+	case a.Kind == vec.TimestampNS && b.Kind == vec.TimestampTZ:
+		return a, true // the zone is always UTC, so only nanoseconds could be lost
 	case isInstant(a) && isInstant(b):
 		return b, true
 	case a.Kind == vec.Varchar && b.Kind == vec.Blob:

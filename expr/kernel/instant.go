@@ -82,6 +82,11 @@ func AddInterval(sign int64) Func {
 		switch {
 		case out.Type.Kind == vec.Time:
 			_, x = vec.FloorDiv(x+sign*(micros%vec.MicrosPerDay), vec.MicrosPerDay)
+		case out.Type.Kind == vec.TimestampNS && IsFinite(x, vec.TimestampNS):
+			whole, nanos := vec.FloorDiv(x, 1000)
+			if whole, ok = Shift(whole, sign*int64(months), sign*int64(days), sign*micros); ok {
+				x, ok = vec.Mul64(whole, 1000).Add(vec.Widen(nanos)).Narrow()
+			}
 		case IsFinite(x, vec.Timestamp):
 			x, ok = Shift(x, sign*int64(months), sign*int64(days), sign*micros)
 		}

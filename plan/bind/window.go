@@ -174,6 +174,7 @@ func (s *scope) frameBound(f *sql.Frame, bound sql.Bound, order []expr.SortKey) 
 	if (bound.Kind == sql.Preceding) != key.Descending {
 		operator = "-"
 	}
-	result.Offset, err = s.apply(pos, operator, key.Expr, distance)
+	edge, err := expr.Shift(operator, key.Expr, distance)
+	result.Offset, err = s.typed(pos, edge, err, key.Expr, distance)
 	return result, err
 }
