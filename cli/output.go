@@ -45,9 +45,6 @@ func namesDataFile(path string) bool {
 func (r *runner) resultOutput() (writer.Output, error) {
 	options := r.output
 	if !r.writesFile() && isTerminal(os.Stdout) {
-		if options.Format == "parquet" {
-			return nil, usageErrorf("Parquet is not for a terminal; add -o FILE.parquet")
-		}
 		if options.Delimiter == "" {
 			options.Format = cmp.Or(options.Format, writer.Table)
 		}
@@ -59,6 +56,13 @@ func (r *runner) resultOutput() (writer.Output, error) {
 	}
 	if r.writesFile() {
 		return writer.File(r.outputPath, options), nil
+	}
+	return r.stdout(options)
+}
+
+func (r *runner) stdout(options writer.Options) (writer.Output, error) {
+	if options.Format == writer.Parquet && isTerminal(os.Stdout) {
+		return nil, usageErrorf("Parquet is not for a terminal; add -o FILE.parquet")
 	}
 	return writer.Stream(r.console, standardOutput, options), nil
 }

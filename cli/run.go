@@ -62,6 +62,7 @@ func (s *settings) action(run func(r *runner, args []string) error) urfave.Actio
 				r.console.note(fmt.Sprintf("--threads is lowered to %d, since each needs %d MiB of --memory-limit", most, threadBytes>>20))
 			}
 		}
+		s.engine.Stdout = r.stdout
 		r.session = engine.NewSession(s.engine)
 		defer r.session.Close()
 		return run(r, c.Args().Slice())

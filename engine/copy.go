@@ -8,8 +8,8 @@ import (
 	"rfq/writer"
 )
 
-// copyTarget returns the file that a COPY writes.
-func copyTarget(statement *sql.Copy) (writer.Output, error) {
+// copyTarget returns the file that a COPY writes, or standard output for "-".
+func (st *statement) copyTarget(statement *sql.Copy) (writer.Output, error) {
 	var options writer.Options
 	for _, option := range statement.Options {
 		value, ok := option.Value.(*sql.Literal)
@@ -47,7 +47,13 @@ func copyTarget(statement *sql.Copy) (writer.Output, error) {
 	if err := options.ForPath(statement.Path).Check(); err != nil {
 		return nil, sql.Errorf(statement.Position(), "%v", err)
 	}
-	return writer.File(statement.Path, options), nil
+	switch {
+	case statement.Path != "-":
+		return writer.File(statement.Path, options), nil
+	case st.Options.Stdout == nil:
+		return nil, sql.Errorf(statement.Position(), "there is no standard output to copy to; name a file")
+	}
+	return st.Options.Stdout(options)
 }
 
 func rowCount(option sql.NamedArg, text string) (int, error) {

@@ -37,6 +37,7 @@ type Options struct {
 	CSV    map[string]reader.Option // for every CSV file
 	Params map[string]string
 	Stdin  io.Reader
+	Stdout func(writer.Options) (writer.Output, error) // for COPY TO '-'
 
 	Threads     int
 	MemoryLimit int64
@@ -131,7 +132,7 @@ func (st *statement) run(statement sql.Statement, out writer.Output) (*explain.R
 		st.ctx.Timed, st.planOnly = true, !statement.Analyze
 		return st.run(statement.Statement, writer.Stream(io.Discard, "", writer.Options{}))
 	case *sql.Copy:
-		file, err := copyTarget(statement)
+		file, err := st.copyTarget(statement)
 		if err != nil {
 			return nil, err
 		}
