@@ -47,7 +47,7 @@ func (st *statement) describe(query *sql.Query, out writer.Output) error {
 	return r.write(r.compile(rows, rows.Columns), out, nil)
 }
 
-// whyText returns what made a column text, if it comes straight from a file and has such a reason, else NULL.
+// whyText returns what made a column text, if it comes unchanged from a file and has such a reason, else NULL.
 func whyText(n plan.Node, id expr.ColumnID) vec.Value {
 	switch i := slices.Index(n.Outputs(), id); n := n.(type) {
 	case *plan.Scan:
@@ -57,6 +57,20 @@ func whyText(n plan.Node, id expr.ColumnID) vec.Value {
 	case *plan.Project:
 		if e := n.Exprs[i]; e.Op == expr.OpColumn {
 			return whyText(n.Input, e.Column)
+		}
+	case *plan.Aggregate:
+		if key := slices.Index(n.KeyColumns, id); key >= 0 && n.Keys[key].Op == expr.OpColumn {
+			return whyText(n.Input, n.Keys[key].Column)
+		}
+	case *plan.SharedScan:
+		if n.Shared.Root != nil { // a recursion's own rows have no plan
+			return whyText(n.Shared.Root, n.Shared.Columns[n.Fields[i]])
+		}
+	default:
+		for _, input := range n.Inputs() {
+			if slices.Contains((*input).Outputs(), id) {
+				return whyText(*input, id)
+			}
 		}
 	}
 	return vec.NullValue(vec.Varchar.Type())

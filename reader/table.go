@@ -32,6 +32,7 @@ type PathColumn struct {
 type Option struct {
 	Values []vec.Value
 	Keys   []string
+	Listed bool // as a list or struct, even of one value
 }
 
 // Columns returns all the columns.

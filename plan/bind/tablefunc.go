@@ -56,8 +56,9 @@ func (s *scope) option(e sql.Expr) (option reader.Option, err error) {
 	var items []sql.Expr
 	switch e := e.(type) {
 	case *sql.List:
-		items = e.Items
+		items, option.Listed = e.Items, true
 	case *sql.Struct:
+		option.Listed = true
 		for _, field := range e.Fields {
 			option.Keys = append(option.Keys, field.Name.Name)
 			items = append(items, field.Value)

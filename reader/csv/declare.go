@@ -17,7 +17,7 @@ func (o *options) setTypes(texts, keys []string) error {
 		return errors.New("the types are already given; use only one of columns and types")
 	}
 	o.typedNames = slices.Clone(keys)
-	for _, text := range splitList(texts) {
+	for _, text := range texts {
 		if at := strings.LastIndexAny(text, "=:"); at >= 0 && keys == nil {
 			o.typedNames, text = append(o.typedNames, strings.TrimSpace(text[:at])), text[at+1:]
 		}

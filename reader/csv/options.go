@@ -62,7 +62,7 @@ func parseOptions(given map[string]reader.Option) (*options, error) {
 		for i, value := range given[name].Values {
 			texts[i] = value.String()
 		}
-		if err := o.set(strings.ToLower(name), texts, given[name].Keys); err != nil {
+		if err := o.set(strings.ToLower(name), texts, given[name]); err != nil {
 			return nil, fmt.Errorf("CSV option %s: %w", name, err)
 		}
 	}
@@ -75,14 +75,18 @@ func parseOptions(given map[string]reader.Option) (*options, error) {
 	return o, nil
 }
 
-func (o *options) set(name string, texts, keys []string) (err error) {
+func (o *options) set(name string, texts []string, given reader.Option) (err error) {
+	items := texts
+	if len(texts) == 1 && !given.Listed {
+		items = splitList(texts[0])
+	}
 	switch name {
 	case "names", "column_names":
-		o.names = splitList(texts)
+		o.names = items
 	case "types", "dtypes", "column_types":
-		err = o.setTypes(texts, keys)
+		err = o.setTypes(items, given.Keys)
 	case "columns":
-		err = o.setTypes(texts, keys)
+		err = o.setTypes(items, given.Keys)
 		o.names = o.typedNames
 	case "nullstr":
 		o.nullTexts = texts
@@ -201,13 +205,10 @@ func (o *options) addDateFormat(format string) error {
 	return nil
 }
 
-// splitList splits a list that came as one text, as a flag's does, at the commas outside parentheses.
-func splitList(texts []string) []string {
-	if len(texts) != 1 {
-		return texts
-	}
+// splitList splits a list that came as one text at the commas outside parentheses.
+func splitList(list string) []string {
 	var items []string
-	text, start, depth := texts[0]+",", 0, 0
+	text, start, depth := list+",", 0, 0
 	for i, c := range text {
 		if depth += vec.Bit(c == '(') - vec.Bit(c == ')'); c == ',' && (depth == 0 || i == len(text)-1) {
 			items, start = append(items, strings.TrimSpace(text[start:i])), i+1
