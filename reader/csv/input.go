@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/klauspost/pgzip"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -97,11 +96,9 @@ func (in *input) startStream(offset int64) (err error) {
 	in.stream = io.NewSectionReader(in.handle, 0, in.Size())
 	switch in.compression {
 	case "gzip":
-		// One goroutine inflates ahead, and so never waits for rows to be indexed.
-		const leastBlock, mostBlock, blocks = 4 << 10, 256 << 10, 4
-		var inflater *pgzip.Reader
-		if inflater, err = pgzip.NewReaderN(buffered(in.stream, in.Size()), int(min(max(in.Size(), leastBlock), mostBlock)), blocks); err == nil {
-			in.stream, in.release = inflater, func() { _ = inflater.Close() } // Read has reported any fault
+		var archive *gzipStream
+		if archive, err = newGzipStream(in.stream, in.Size()); err == nil {
+			in.stream, in.release = archive, archive.release
 		}
 	case "bzip2":
 		in.stream = bzip2.NewReader(buffered(in.stream, in.Size()))
@@ -123,7 +120,7 @@ func (in *input) startStream(offset int64) (err error) {
 	return nil
 }
 
-func buffered(r io.Reader, size int64) io.Reader {
+func buffered(r io.Reader, size int64) *bufio.Reader {
 	return bufio.NewReaderSize(r, int(min(size, 64<<10)))
 }
 
