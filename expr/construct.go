@@ -61,6 +61,9 @@ func alignOperands(op Op, x *Expr, others []*Expr) ([]*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if common.Kind == vec.TimestampNS && len(operands) == 2 && slices.ContainsFunc(operands, isBeyondNanoseconds) {
+		common = vec.Timestamp.Type()
+	}
 	for i, e := range operands {
 		if e.Op == OpConst || !kernel.StoredAlike(e.Type, common) {
 			if operands[i], err = Cast(e, common); err != nil {
@@ -69,6 +72,15 @@ func alignOperands(op Op, x *Expr, others []*Expr) ([]*Expr, error) {
 		}
 	}
 	return operands, nil
+}
+
+// isBeyondNanoseconds reports whether e is a constant, such as the year 9999, that no TIMESTAMP_NS reaches.
+func isBeyondNanoseconds(e *Expr) bool {
+	if e.Op != OpConst || e.Value.Null || !isInstant(e.Type) {
+		return false
+	}
+	_, fits := convertExactly(e.Value, vec.TimestampNS.Type())
+	return !fits
 }
 
 // spellForText replaces the numbers and Booleans that are compared with a text column by their shortest text.
