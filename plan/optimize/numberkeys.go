@@ -11,6 +11,8 @@ import (
 // repeat: one of few values, or one from a join's build side whose rows they far outnumber.
 func (o *optimizer) numberTextKeys() {
 	const leastGroups, fewValues, mostRows = 8192, 1024, 1 << 20
+	// Numbered texts never spill, and their length is unknown: so many of 1 KiB take a quarter of the limit.
+	mostValues := float64(min(mostRows, o.Context.Memory.Limit/4>>10))
 	o.walk(func(n plan.Node) {
 		grouping, ok := n.(*plan.Aggregate)
 		if !ok {
@@ -33,7 +35,7 @@ func (o *optimizer) numberTextKeys() {
 			} else if values > fewValues {
 				continue
 			}
-			if values <= mostRows && in.groups(grouped) >= max(leastGroups, 2*values) {
+			if values <= mostValues && in.groups(grouped) >= max(leastGroups, 2*values) {
 				grouping.Numbered = append(grouping.Numbered, i)
 			}
 		}
