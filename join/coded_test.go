@@ -63,7 +63,21 @@ func TestTextsHeldAsNumbersComeBack(t *testing.T) {
 			if spilled := j.table == nil; spilled != (memory < math.MaxInt64) || threads == 1 && len(j.codable) != 1 {
 				t.Errorf("%d threads, %d bytes: spilled is %t, with columns %v as numbers", threads, memory, spilled, j.codable)
 			}
-			j.Close()
 		}
+	}
+}
+
+func TestKeyHeldAsNumbersIsLookedUp(t *testing.T) {
+	const repeats = 32
+	labels := &vec.Vector{Type: vec.Varchar.Type(), N: 3, Str: []string{"a", "bb", ""}, Nulls: []bool{false, false, true}}
+	key := &vec.Vector{Type: labels.Type, Form: vec.Coded, N: 3 * repeats, Dict: vec.NewDictionary(labels), Codes: slices.Repeat([]uint32{2, 1, 0}, repeats)}
+	probe := &vec.Batch{Cols: []*vec.Vector{{Type: labels.Type, N: 3, Str: []string{"", "bb", "ccc"}}}, N: 3}
+	ctx := &exec.Context{Context: t.Context(), Threads: 1, BatchRows: 128, Memory: &exec.Budget{Limit: math.MaxInt64}}
+	j, got, err := runJoin(t, ctx, &Spec{
+		Kind: plan.Full, ProbeTypes: probe.Types(), BuildTypes: probe.Types(), Keys: []Key{{}}, ProbeOutput: []int{0}, BuildOutput: []int{0},
+	}, exec.Batches(ctx, &vec.Batch{Cols: []*vec.Vector{key}, N: key.N}), probe)
+	want := map[resultRow]int{{0, absent}: 1, {2, 2}: repeats, {3, absent}: 1, {absent, 1}: repeats, {absent, absent}: repeats}
+	if err != nil || !maps.Equal(got.rows, want) || len(j.codable) != 1 {
+		t.Errorf("got %v and %v, with columns %v as numbers", got.rows, err, j.codable)
 	}
 }

@@ -177,6 +177,7 @@ func runJoin(t *testing.T, ctx *exec.Context, spec *Spec, build exec.Source, pro
 		return sink.Finish()
 	}
 	j := New(ctx, spec, counters)
+	t.Cleanup(j.Close)
 	if err := run(build, j); err != nil {
 		t.Fatal(err)
 	}
@@ -212,7 +213,6 @@ func (c joinCase) check(t *testing.T) (path string) {
 		spec.Residual = &Condition{someThirds{}, number, number}
 	}
 	j, got, err := runJoin(t, ctx, spec, exec.Batches(ctx, build), probe)
-	defer j.Close()
 	if path = "spilled"; j.table != nil {
 		path = fmt.Sprintf("%T", j.table.index)
 	}
