@@ -11,8 +11,9 @@ import (
 // repeat: one of few values, or one from a join's build side whose rows they far outnumber.
 func (o *optimizer) numberTextKeys() {
 	const leastGroups, fewValues, mostRows = 8192, 1024, 1 << 20
-	// Numbered texts never spill, and their length is unknown: so many of 1 KiB take a quarter of the limit.
-	mostValues := float64(min(mostRows, o.Context.Memory.Limit/4>>10))
+	// Numbered texts never spill, and neither their number nor their length is sure.
+	mostValues := float64(min(mostRows, o.Context.Memory.Limit/4>>10)) // of 1 KiB, in a quarter of the limit
+	mostUnchecked := float64(o.Context.Memory.Limit >> 9)              // rows, should each have a text of its own
 	o.walk(func(n plan.Node) {
 		grouping, ok := n.(*plan.Aggregate)
 		if !ok {
@@ -30,10 +31,12 @@ func (o *optimizer) numberTextKeys() {
 			}
 			in := o.estimate(grouping.Input)
 			values := in.of(key).distinct
-			if side := buildSideOf(grouping.Input, key); side != nil && values > fewValues {
+			if values > fewValues || in.rows > mostUnchecked {
+				side := buildSideOf(grouping.Input, key)
+				if side == nil {
+					continue
+				}
 				values = o.estimate(side).rows
-			} else if values > fewValues {
-				continue
 			}
 			if values <= mostValues && in.groups(grouped) >= max(leastGroups, 2*values) {
 				grouping.Numbered = append(grouping.Numbered, i)

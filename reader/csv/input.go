@@ -9,7 +9,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/readahead"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -70,10 +72,10 @@ func foreignFormat(start string) string {
 // input is an open source. Unless it is sequential, it is safe for concurrent use.
 type input struct {
 	*source
-	handle  *reader.Handle
-	stream  io.Reader // of a sequential source
-	release func()    // the stream's memory
-	unread  []byte    // taken from the stream, but in no row yet
+	handle *reader.Handle
+	stream io.Reader     // of a sequential source
+	ahead  io.ReadCloser // the stream, if it is read ahead
+	unread []byte        // taken from the stream, but in no row yet
 }
 
 // open opens a source, to be read from offset on.
@@ -92,21 +94,14 @@ func (s *source) open(offset int64) (*input, error) {
 }
 
 func (in *input) startStream(offset int64) (err error) {
-	in.endStream()
 	in.stream = io.NewSectionReader(in.handle, 0, in.Size())
 	switch in.compression {
 	case "gzip":
-		var archive *gzipStream
-		if archive, err = newGzipStream(in.stream, in.Size()); err == nil {
-			in.stream, in.release = archive, archive.release
-		}
+		in.stream, err = gzip.NewReader(buffered(in.stream, in.Size()))
 	case "bzip2":
 		in.stream = bzip2.NewReader(buffered(in.stream, in.Size()))
 	case "zstd":
-		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(in.stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false)); err == nil {
-			in.stream, in.release = decoder, decoder.Close
-		}
+		in.stream, err = zstd.NewReader(in.stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false))
 	}
 	if in.encoding != nil {
 		in.stream = transform.NewReader(in.stream, unicode.BOMOverride(in.encoding.NewDecoder()))
@@ -120,15 +115,18 @@ func (in *input) startStream(offset int64) (err error) {
 	return nil
 }
 
-func buffered(r io.Reader, size int64) *bufio.Reader {
+func buffered(r io.Reader, size int64) io.Reader {
 	return bufio.NewReaderSize(r, int(min(size, 64<<10)))
 }
 
-func (in *input) endStream() {
-	if in.release != nil {
-		in.release()
-		in.release = nil
+// readAhead has a goroutine of its own decode a large stream, which then never waits for rows to be indexed.
+func (in *input) readAhead() (err error) {
+	const buffers, bufferBytes = 4, 256 << 10
+	if in.stream != nil && in.textBytes() > buffers*bufferBytes {
+		in.ahead, err = readahead.NewReaderSize(in.stream, buffers, bufferBytes)
+		in.stream = in.ahead
 	}
+	return err
 }
 
 // explain puts an error of the stream in the user's terms.
@@ -147,7 +145,9 @@ func (in *input) explain(err error) error {
 
 // close returns result, unless the file has changed, which explains any other error.
 func (in *input) close(result error) error {
-	in.endStream()
+	if in.ahead != nil {
+		_ = in.ahead.Close() // only stops its goroutine
+	}
 	if err := in.handle.Close(); err != nil {
 		return err
 	}

@@ -141,7 +141,11 @@ func (p *pass) fill(r *relay, split int, c *chunk) (err error) {
 			p.handOn(r)
 		}
 	}()
-	r.opening.Do(func() { r.in, r.openErr = r.open(r.layout.dataStart) })
+	r.opening.Do(func() {
+		if r.in, r.openErr = r.open(r.layout.dataStart); r.openErr == nil && r.count > 1 && p.ctx.Threads > 1 {
+			r.openErr = r.in.readAhead()
+		}
+	})
 	if r.openErr != nil {
 		return r.openErr
 	}
