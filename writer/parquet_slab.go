@@ -37,6 +37,7 @@ type slabPool struct {
 	mu    sync.Mutex
 	spare []*slab
 	bytes int64
+	room  int // the most rows that a slab has had
 }
 
 func (p *slabPool) get() *slab {
@@ -49,7 +50,7 @@ func (p *slabPool) get() *slab {
 	}
 	fresh := new(slab)
 	for _, t := range p.types {
-		fresh.columns = append(fresh.columns, vec.NewColumn(t, 0))
+		fresh.columns = append(fresh.columns, vec.NewColumn(t, p.room))
 	}
 	return fresh
 }
@@ -69,7 +70,7 @@ func (p *slabPool) account(grown []*slab) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, s := range grown {
-		if s.used > s.reserved {
+		if p.room = max(p.room, s.rows); s.used > s.reserved {
 			p.bytes, s.reserved = p.bytes+s.used-s.reserved, s.used
 		}
 	}

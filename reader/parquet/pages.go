@@ -98,6 +98,9 @@ func (r *pageReader) header() (page, error) {
 	const leastWindow, usualWindow, mostWindow = 128, 8 << 10, 64 << 20
 	left := r.in.file.Start - r.next
 	size := min(max(r.chunk.Pages.Offset+r.chunk.Pages.Length-r.next, leastWindow), usualWindow)
+	if max(r.page.Compressed, r.dictionary.Compressed) > usualWindow { // the next page will not fit either
+		size = min(size, 4*leastWindow)
+	}
 	for {
 		data := r.buffered(r.next)
 		header, err := meta.ParsePageHeader(data)
