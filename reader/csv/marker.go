@@ -1,9 +1,12 @@
 package csv
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/segmentio/asm/ascii"
 
 	"rfq/vec"
 )
@@ -72,19 +75,27 @@ func (m *marker) appendForeign(stretches []stretch, end int) []stretch {
 // classifyPortable sets the masks of text, which is whole groups.
 func (m *marker) classifyPortable(text []byte) {
 	m.high = 0
-	for block := range len(text) / blockBytes {
-		var separators, quotes, newlines, returns, all uint64
-		for i := 0; i < blockBytes; i += 8 {
-			word := binary.LittleEndian.Uint64(text[block*blockBytes+i:])
-			all |= word
-			separators = separators>>8 | equalBytes(word, m.separator)
-			quotes = quotes>>8 | equalBytes(word, m.quote)
-			newlines = newlines>>8 | equalBytes(word, '\n')
-			returns = returns>>8 | equalBytes(word, '\r')
+	hasQuotes, hasReturns := bytes.IndexByte(text, byte(m.quote)) >= 0, bytes.IndexByte(text, '\r') >= 0
+	for i := range len(text) / blockBytes {
+		block := (*[blockBytes]byte)(text[i*blockBytes:])
+		newlines := findInBlock(block, '\n')
+		m.quotes[i], m.ends[i], m.lineEnds[i] = 0, newlines|findInBlock(block, m.separator), newlines
+		if hasQuotes {
+			m.quotes[i] = findInBlock(block, m.quote)
 		}
-		m.quotes[block], m.ends[block], m.lineEnds[block] = quotes, separators|newlines, returns|newlines
-		m.high = m.high<<vec.Bit(block*blockBytes%groupBytes == 0) | uint64(vec.Bit(all&highBits != 0))
+		if hasReturns {
+			m.lineEnds[i] |= findInBlock(block, '\r')
+		}
 	}
+	for group := range slices.Chunk(text, groupBytes) {
+		m.high = m.high<<1 | uint64(vec.Bit(!ascii.Valid(group)))
+	}
+}
+
+// findInBlock returns a bit for each byte that equals b.
+func findInBlock(block *[blockBytes]byte, b uint64) uint64 {
+	word := func(at int) uint64 { return equalBytes(binary.LittleEndian.Uint64(block[at:]), b) >> (56 - at) }
+	return word(0) | word(8) | word(16) | word(24) | word(32) | word(40) | word(48) | word(56)
 }
 
 // resolvePortable leaves in m.ends only what is outside quotes.
