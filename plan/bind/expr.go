@@ -29,7 +29,10 @@ func (s *scope) selected(e sql.Expr) (*expr.Expr, error) {
 	if s.ascend(); err == nil && mayRepeatOperand(e) {
 		err = s.reachParts(addParts(before, value), e.Position())
 	}
-	return value, err
+	if err != nil {
+		return nil, err
+	}
+	return s.orConstantKey(e, value), nil
 }
 
 func (s *scope) byKind(e sql.Expr) (*expr.Expr, error) {

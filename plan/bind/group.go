@@ -155,6 +155,21 @@ func (b *binder) overKeys(keys *exprList, columns []expr.ColumnID, e *expr.Expr)
 	return e.MapArgs(func(arg *expr.Expr) *expr.Expr { return b.overKeys(keys, columns, arg) })
 }
 
+// orConstantKey returns the key's column for a computed constant that is a key of some grouping
+// sets, since it is NULL in the others, and else value. Once folded it would pass for a literal.
+func (s *scope) orConstantKey(e sql.Expr, value *expr.Expr) *expr.Expr {
+	switch e.(type) {
+	case *sql.Literal, *sql.Column:
+		return value
+	}
+	if s.clause.aggregates && s.block != nil && s.block.aggregate.Sets != nil && isConstant(value) {
+		if at := s.block.keys.find(value); at >= 0 {
+			return s.Ref(s.block.aggregate.KeyColumns[at])
+		}
+	}
+	return value
+}
+
 // checkGrouped refuses a column of FROM above the grouping. spelling is the nearest reference around e.
 func (s *scope) checkGrouped(e *expr.Expr, spelling *sql.Column, pos int) error {
 	if own := s.spellings[e]; own != nil {
