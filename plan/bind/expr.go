@@ -21,6 +21,9 @@ func (s *scope) expr(e sql.Expr) (*expr.Expr, error) {
 
 // selected binds an expression whose value is only passed on.
 func (s *scope) selected(e sql.Expr) (*expr.Expr, error) {
+	if key := s.keyWrittenAs(e); key != nil {
+		return key, nil
+	}
 	before := s.parts
 	if err := s.descend(e.Position()); err != nil {
 		return nil, err
@@ -29,10 +32,7 @@ func (s *scope) selected(e sql.Expr) (*expr.Expr, error) {
 	if s.ascend(); err == nil && mayRepeatOperand(e) {
 		err = s.reachParts(addParts(before, value), e.Position())
 	}
-	if err != nil {
-		return nil, err
-	}
-	return s.orConstantKey(e, value), nil
+	return value, err
 }
 
 func (s *scope) byKind(e sql.Expr) (*expr.Expr, error) {

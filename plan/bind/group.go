@@ -53,6 +53,27 @@ func (s *scope) groupBy(sel *sql.Select) error {
 	}
 	if len(sets) > 1 {
 		k.aggregate.Sets, k.aggregate.SetColumn = sets, s.NewColumn("grouping set", vec.BigInt.Type())
+		if slices.ContainsFunc(k.aggregate.Keys, isConstant) {
+			k.written = keyOf
+		}
+	}
+	return nil
+}
+
+// keyWrittenAs returns the column of the key that GROUP BY spells as e, or nil. A key that folds to a
+// constant is NULL in the grouping sets that lack it, and by its value alone would pass for any literal.
+func (s *scope) keyWrittenAs(e sql.Expr) *expr.Expr {
+	switch e.(type) {
+	case *sql.Literal, *sql.Column:
+		return nil
+	}
+	if s.block == nil || !s.clause.aggregates {
+		return nil
+	}
+	for syntax, at := range s.block.written {
+		if sql.Same(e, syntax) {
+			return s.Ref(s.block.aggregate.KeyColumns[at])
+		}
 	}
 	return nil
 }
@@ -153,21 +174,6 @@ func (b *binder) overKeys(keys *exprList, columns []expr.ColumnID, e *expr.Expr)
 		return b.Ref(columns[at])
 	}
 	return e.MapArgs(func(arg *expr.Expr) *expr.Expr { return b.overKeys(keys, columns, arg) })
-}
-
-// orConstantKey returns the key's column for a computed constant that is a key of some grouping
-// sets, since it is NULL in the others, and else value. Once folded it would pass for a literal.
-func (s *scope) orConstantKey(e sql.Expr, value *expr.Expr) *expr.Expr {
-	switch e.(type) {
-	case *sql.Literal, *sql.Column:
-		return value
-	}
-	if s.clause.aggregates && s.block != nil && s.block.aggregate.Sets != nil && isConstant(value) {
-		if at := s.block.keys.find(value); at >= 0 {
-			return s.Ref(s.block.aggregate.KeyColumns[at])
-		}
-	}
-	return value
 }
 
 // checkGrouped refuses a column of FROM above the grouping. spelling is the nearest reference around e.

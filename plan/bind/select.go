@@ -13,11 +13,13 @@ type block struct {
 	items []*item
 	names byName[*item]
 	// defined counts the items whose aliases may be used: in the list, only earlier ones.
-	defined     int
-	aggregate   plan.Aggregate // the keys and calls found so far
-	keys        exprList       // of aggregate
-	calls       byColumn       // of aggregate
-	grouped     bool
+	defined   int
+	aggregate plan.Aggregate // the keys and calls found so far
+	keys      exprList       // of aggregate
+	calls     byColumn       // of aggregate
+	grouped   bool
+	// written has the keys' places by their syntax, if there are grouping sets and a key is constant.
+	written     map[sql.Expr]int
 	windows     []*plan.Window
 	windowCalls []byColumn // of each window
 	// Counts of what has been bound, whether or not it was then folded away.
