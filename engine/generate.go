@@ -6,6 +6,7 @@ import (
 
 	"rfq/exec"
 	"rfq/expr"
+	"rfq/expr/kernel"
 	"rfq/plan"
 	"rfq/vec"
 )
@@ -44,9 +45,8 @@ func series(ctx *exec.Context, n *plan.Series) (exec.Source, error) {
 	if n.Step.Type.Kind != vec.Interval {
 		return evenSeries(ctx, n), nil
 	}
-	isInfinite := func(v vec.Value) bool { return v.I64 == vec.InfiniteTimestamp || v.I64 == -vec.InfiniteTimestamp }
 	switch months, _, _ := n.Step.I128.Interval(); {
-	case isInfinite(n.Start) || isInfinite(n.Stop):
+	case !kernel.IsFinite(n.Start.I64, vec.Timestamp) || !kernel.IsFinite(n.Stop.I64, vec.Timestamp):
 		return nil, fmt.Errorf("a series cannot run from %s to %s; give it finite bounds", n.Start, n.Stop)
 	case months != 0:
 		return calendarSeries(n), nil

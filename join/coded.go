@@ -76,8 +76,8 @@ func takeChunks(builders []builder, padded bool) (chunks []*vec.Batch) {
 		}
 		chunks, own.rows, own.coders = append(chunks, own.rows.Chunks...), vec.Table{}, nil
 	}
-	for _, all := range texts {
-		if padded {
+	if padded {
+		for _, all := range texts {
 			appendNull(all)
 		}
 	}

@@ -10,7 +10,7 @@ func Same(a, b Expr) bool { return sameValue(reflect.ValueOf(a), reflect.ValueOf
 
 func sameValue(a, b reflect.Value) bool {
 	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
-		return a.IsValid() == b.IsValid() && !a.IsValid()
+		return !a.IsValid() && !b.IsValid()
 	}
 	switch a.Kind() {
 	case reflect.Pointer, reflect.Interface:

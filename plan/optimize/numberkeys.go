@@ -25,11 +25,17 @@ func (o *optimizer) numberTextKeys() {
 				grouped = append(grouped, call.Args...)
 			}
 		}
+		if len(grouped) == 1 || !slices.ContainsFunc(grouping.Keys, isText) {
+			return
+		}
+		in := o.estimate(grouping.Input)
+		if in.rows < leastGroups { // and no file is sampled for its keys
+			return
+		}
 		for i, key := range grouping.Keys {
-			if !isText(key) || len(grouped) == 1 {
+			if !isText(key) {
 				continue
 			}
-			in := o.estimate(grouping.Input)
 			values := in.of(key).distinct
 			if values > fewValues || in.rows > mostUnchecked {
 				side := buildSideOf(grouping.Input, key)
